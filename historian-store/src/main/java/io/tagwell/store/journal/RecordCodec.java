@@ -1,0 +1,15 @@
+package io.tagwell.store.journal;
+
+import io.tagwell.store.binary.BinaryReader;
+import io.tagwell.store.binary.BinaryWriter;
+
+/** Turns records into bytes and back. The journal knows nothing else about them. Thread-safe. */
+public interface RecordCodec<R> {
+    /** What readers select by, such as a topic's id. Not negative. */
+    int key(R record);
+
+    void encode(R record, BinaryWriter out);
+
+    /** The reader holds exactly one record's bytes, and is not valid after the call. */
+    R decode(BinaryReader in);
+}

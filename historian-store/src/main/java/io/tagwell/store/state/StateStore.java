@@ -1,0 +1,27 @@
+package io.tagwell.store.state;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Durable values by key. Thread-safe. Keys are held in memory, values on disk. Keys sort as Java strings do. */
+public interface StateStore extends Closeable {
+    Optional<byte[]> get(String key) throws IOException;
+
+    /** Up to {@code limit} keys that start with the prefix and sort after {@code after}, in order. */
+    List<String> keys(String prefix, String after, int limit);
+
+    default List<String> keys(String prefix) {
+        return keys(prefix, "", Integer.MAX_VALUE);
+    }
+
+    /** The total size of the values whose keys start with the prefix. Takes time in their number. */
+    long bytes(String prefix);
+
+    /**
+     * Applies the changes in order, all or none, and returns once they are on disk. Concurrent commits share a sync.
+     * If it throws, reads do not show them, but they may be there, whole, after the next start.
+     */
+    void commit(Changes changes) throws IOException;
+}

@@ -1,0 +1,18 @@
+package io.tagwell.launcher.service;
+
+import java.nio.file.Path;
+
+/** How this process was started. The launcher registers it as a service before it starts any bundle. */
+public interface Launch {
+    /** The home folder, absolute. When serving, it exists and this process holds its lock. */
+    Path home();
+
+    /** The product's version. */
+    String version();
+
+    /** False for {@code validate}: then nothing may be written to the home, and no port opened. */
+    boolean serving();
+
+    /** Ends the process with exit code 1, showing this one line: for a port in use, or data that cannot be opened. */
+    void abort(String reason);
+}

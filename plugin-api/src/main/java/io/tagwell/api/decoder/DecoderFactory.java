@@ -1,0 +1,22 @@
+package io.tagwell.api.decoder;
+
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * A payload format. A bundle offers it as an OSGi service, and {@code Ingest:Decoders} names it as a {@code Format}.
+ *
+ * <p>A message of such a format is stored and acknowledged as bytes. The decoder reads it afterwards, from a cursor,
+ * so no message is missed while the plugin is absent, and none is decoded twice.
+ */
+@ConsumerType
+public interface DecoderFactory {
+    /** The format's name, such as {@code Eclipse.SparkplugB}. */
+    String format();
+
+    /**
+     * Called on a thread that the host keeps for this format. If it throws, the host backs off and calls it again.
+     *
+     * @param snapshot what {@link Decoder#snapshot} last gave, perhaps in an earlier version; empty at first
+     */
+    Decoder open(byte[] snapshot, DecoderContext context) throws Exception;
+}

@@ -1,0 +1,19 @@
+package io.tagwell.api.decoder;
+
+import io.tagwell.api.mqtt.Message;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** A stored message. Immutable. */
+@ProviderType
+public interface ReceivedMessage {
+    Message message();
+
+    /** When the hub took it, in microseconds since 1970. */
+    long arrivalMicros();
+
+    /** Where it came from, for {@link DecoderContext#send}. Stable across restarts. */
+    String origin();
+
+    /** Whether it has only just arrived. Send no command because of one that has not. */
+    boolean live();
+}

@@ -1,0 +1,23 @@
+package io.tagwell.api.destination;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Rows of one lane, in order. Immutable, so it is safe on any thread and after a timeout. A write has at least one. */
+@ProviderType
+public interface Batch extends Iterable<Row> {
+    Lane lane();
+
+    Subscription subscription();
+
+    /** Covers every cell of this batch. */
+    Schema schema();
+
+    int size();
+
+    Row row(int index);
+
+    /** What a transactional destination commits with the rows. */
+    default Position lastPosition() {
+        return row(size() - 1).position();
+    }
+}

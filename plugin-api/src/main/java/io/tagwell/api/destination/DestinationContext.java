@@ -1,0 +1,26 @@
+package io.tagwell.api.destination;
+
+import io.tagwell.api.PluginContext;
+import io.tagwell.api.Status;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What the host offers an open destination. Any thread may call it. */
+@ProviderType
+public interface DestinationContext extends PluginContext {
+    /** The row as one JSON object in UTF-8, the same on every destination. For a raw row, its payload. */
+    byte[] json(Row row);
+
+    /** One full row for each instance of the subscription, as it is now, under the current schema: for births. */
+    Batch currentValues(Subscription subscription);
+
+    /** The connection is lost. The host acts as for a failed write, so the status is true even with nothing to send. */
+    void fail(Exception cause);
+
+    /**
+     * Keeps the instance open but stops writes until {@link #resume}, showing this status. Unconfirmed batches will
+     * be sent again, and the pause counts as an outage.
+     */
+    void pause(Status status, String detail);
+
+    void resume();
+}

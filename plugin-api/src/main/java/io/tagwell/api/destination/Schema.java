@@ -1,0 +1,13 @@
+package io.tagwell.api.destination;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The columns that a subscription's rows may have. Immutable. In {@code Topic} mode, the fields seen so far. */
+@ProviderType
+public interface Schema {
+    /** While an instance is open, equal versions of one subscription's schema have equal columns. */
+    long version();
+
+    List<Column> columns();
+}

@@ -1,0 +1,32 @@
+package io.tagwell.api.destination;
+
+import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.api.settings.Settings;
+import io.tagwell.api.settings.Template;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One entry of a destination's {@code Subscriptions}: what is sent. Immutable. */
+@ProviderType
+public interface Subscription {
+    /** Its key in the configuration. */
+    String name();
+
+    /** The values of the descriptor's {@code subscriptionSettings}. */
+    Settings settings();
+
+    /** In {@code Topic} mode, the topics that it sends. */
+    Optional<TopicFilter> topicFilter();
+
+    /** Whether its rows are {@link RowKind#RAW}. */
+    boolean raw();
+
+    /** Whether it can give rows of more than one instance. */
+    boolean manyInstances();
+
+    /**
+     * What a template gives for a topic, for following a message in thought, as when looking for a loop. Nothing if a
+     * token needs more than the topic.
+     */
+    Optional<String> resolve(Template template, String topic);
+}

@@ -1,0 +1,15 @@
+package io.tagwell.api.settings;
+
+/** How a value that a token stands for is made legal where it lands. The template's own text is never changed. */
+public enum Escaping {
+    /** Free-form text, such as a record key. */
+    NONE,
+    /** {@code / + # %} and control characters are percent-encoded. The topic's own levels are legal, and stay. */
+    MQTT_TOPIC,
+    /** Letters, digits and {@code . _ -} pass; each other byte becomes {@code _} and two hex digits. */
+    NAME,
+    /** Percent-encoded as a segment of a URL's path. */
+    URL_PATH,
+    /** Commas, spaces and backslashes get a backslash. */
+    LINE_PROTOCOL
+}

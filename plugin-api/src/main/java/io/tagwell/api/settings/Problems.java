@@ -1,0 +1,17 @@
+package io.tagwell.api.settings;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Collects what is wrong with a record, so that the operator sees every fault at once. */
+@ProviderType
+public interface Problems {
+    /**
+     * The record cannot run.
+     *
+     * @param path the key within the record's {@code config}, with colons between levels: {@code Subscriptions:all:Topic}
+     */
+    void error(String path, String message);
+
+    /** The record runs, but probably not as its author meant. */
+    void warning(String path, String message);
+}

@@ -1,0 +1,31 @@
+package io.tagwell.api.source;
+
+import io.tagwell.api.SetupException;
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.settings.Settings;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * A running source. To stop it the host first takes no more of its messages, then lets pending acknowledgments run,
+ * then calls {@link #retire} if the record changed or went, and last {@link #close}.
+ */
+@ConsumerType
+public interface Source extends AutoCloseable {
+    /**
+     * Gives up, as best it can, what the other side keeps for this source and its successor will not want, such as
+     * subscriptions. Not called when the hub stops, the plugin is swapped or the record is disabled.
+     *
+     * @param successor the record's new settings, or nothing if it was deleted
+     */
+    default void retire(Optional<Settings> successor) throws Exception {}
+
+    /** Sends a command that a decoder addressed to where a message came from. It is never kept for later. */
+    default void send(Message command) throws Exception {
+        throw new SetupException("This type of source cannot send");
+    }
+
+    /** Disconnects, and ends the threads that it started. Should take less than five seconds. */
+    @Override
+    void close();
+}
