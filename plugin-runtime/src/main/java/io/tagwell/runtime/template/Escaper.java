@@ -7,13 +7,13 @@ import java.util.HexFormat;
 import java.util.function.IntPredicate;
 
 /** Makes a token's value legal where it lands. */
-final class Escaper {
+public final class Escaper {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private Escaper() {}
 
     /** @param keepSlashes for a topic's path, whose slashes separate a URL's segments too */
-    static String escape(String value, Escaping escaping, boolean keepSlashes) {
+    public static String escape(String value, Escaping escaping, boolean keepSlashes) {
         return switch (escaping) {
             case NONE -> value;
             case MQTT_TOPIC -> encode(value, '%', c -> "/+#%".indexOf(c) < 0 && !Character.isISOControl(c));
