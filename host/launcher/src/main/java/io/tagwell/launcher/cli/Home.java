@@ -1,0 +1,55 @@
+package io.tagwell.launcher.cli;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** The places in a home folder that the launcher uses. */
+record Home(Path root) {
+    static final String DEFAULT = "var";
+
+    Home {
+        root = root.toAbsolutePath().normalize();
+    }
+
+    Path deploy() {
+        return root.resolve("deploy");
+    }
+
+    Path logs() {
+        return root.resolve("logs");
+    }
+
+    Path data() {
+        return root.resolve("data");
+    }
+
+    Path adminToken() {
+        return root.resolve("config/admin.token");
+    }
+
+    /** Where the REST bundle writes its address once it listens. */
+    Path httpUrl() {
+        return data().resolve("http.url");
+    }
+
+    /** Creates the folders and takes the home for this process, until the result is closed or the process ends. */
+    Closeable claim() throws IOException {
+        for (Path folder : List.of(data(), deploy(), logs(), root.resolve("config"))) {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        }
+        FileChannel lock =
+                FileChannel.open(data().resolve("hub.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (lock.tryLock() == null) {
+            lock.close();
+            throw new IOException("Another hub is running on " + root + ". Stop it, or choose another --home.");
+        }
+        return lock;
+    }
+}

@@ -1,0 +1,105 @@
+package io.tagwell.launcher.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.tagwell.launcher.text.Causes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON from a hub. Every failure is an exception whose message is one clear line. */
+final class RestClient {
+    private static final int CONNECT_TIMEOUT_MILLIS = 5_000;
+    private static final int READ_TIMEOUT_MILLIS = 120_000;
+    private static final Pattern ADDRESS = Pattern.compile("(?i)https?://[^/?#@\\s]+(/[^?#\\s]*)?");
+    private static final Pattern TOKEN = Pattern.compile("\\p{Graph}+");
+
+    // A value may be a whole message, which in base64 is longer than Jackson allows by default.
+    private final ObjectMapper json = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
+    private final String address;
+    private final String token;
+
+    RestClient(String address, String token) throws IOException {
+        this.address = address.strip().replaceFirst("(/api)?/*$", "");
+        this.token = token.replace("\uFEFF", "").strip();
+        if (!ADDRESS.matcher(this.address).matches()) {
+            throw notAnAddress();
+        }
+        if (!TOKEN.matcher(this.token).matches()) {
+            throw new IOException("The token must be one word of ASCII characters.");
+        }
+    }
+
+    /** The reply, which must have a list under {@code expectedList}. */
+    JsonNode get(String route, Map<String, String> query, String expectedList) throws IOException {
+        int status;
+        JsonNode body;
+        try {
+            HttpURLConnection connection = open(route, query);
+            status = connection.getResponseCode();
+            body = read(status < 400 ? connection.getInputStream() : connection.getErrorStream());
+        } catch (IllegalArgumentException e) {
+            throw notAnAddress();
+        } catch (ConnectException e) {
+            throw new IOException("No hub is running at " + address + ".", e);
+        } catch (UnknownHostException e) {
+            throw new IOException("The host in " + address + " is not known.", e);
+        } catch (IOException e) {
+            throw new IOException("The hub at " + address + " did not answer: " + Causes.of(e), e);
+        }
+        if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+            throw new IOException("The hub at " + address + " refused the token.");
+        }
+        if (status >= 400 && body.hasNonNull("detail")) {
+            throw new IOException(body.path("detail").asText());
+        }
+        if (status != HttpURLConnection.HTTP_OK || !body.path(expectedList).isArray()) {
+            throw new IOException(address + " did not answer as a running hub does (HTTP " + status + ").");
+        }
+        return body;
+    }
+
+    private HttpURLConnection open(String route, Map<String, String> query) throws IOException {
+        String parameters = query.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
+                .collect(Collectors.joining("&"));
+        URI uri = URI.create(address + route + (query.isEmpty() ? "" : "?" + parameters));
+        HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
+        connection.setReadTimeout(READ_TIMEOUT_MILLIS);
+        connection.setRequestProperty("Authorization", "Bearer " + token);
+        connection.setRequestProperty("Accept", "application/json");
+        return connection;
+    }
+
+    private JsonNode read(@Nullable InputStream body) throws IOException {
+        try (body) {
+            return body == null ? MissingNode.getInstance() : json.readTree(body);
+        } catch (JsonProcessingException e) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    private IOException notAnAddress() {
+        return new IOException("The hub's address must look like http://127.0.0.1:4571.");
+    }
+}

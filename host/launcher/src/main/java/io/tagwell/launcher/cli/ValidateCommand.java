@@ -1,0 +1,92 @@
+package io.tagwell.launcher.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tagwell.launcher.framework.Installation;
+import io.tagwell.launcher.log.Logging;
+import io.tagwell.launcher.service.Deployment;
+import io.tagwell.launcher.service.Validation;
+import io.tagwell.launcher.service.Validation.Finding;
+import io.tagwell.launcher.text.Printable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "validate", description = "Checks the configuration files and the plugins. Changes nothing.")
+final class ValidateCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--home", paramLabel = "DIR", description = "The home folder (default: ./var).")
+    private Path homeFolder = Path.of(Home.DEFAULT);
+
+    @Override
+    public Integer call() throws IOException {
+        Home home = new Home(homeFolder);
+        if (!Files.isDirectory(home.root())) {
+            throw new IOException("There is no home folder at " + home.root() + ".");
+        }
+        Logging.errorsOnly();
+        Path scratch = Files.createTempDirectory("tagwell-validate");
+        try {
+            return report(
+                    findings(home, scratch),
+                    requireNonNull(command).commandLine().getOut());
+        } finally {
+            try (Stream<Path> files = Files.walk(scratch)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.deleteIfExists(file);
+                }
+            }
+        }
+    }
+
+    private static List<Finding> findings(Home home, Path scratch) throws IOException {
+        Host host = new Host(home, scratch, false);
+        try {
+            host.start(Installation.current());
+            List<Finding> findings = new ArrayList<>();
+            for (Deployment.PluginBundle bundle : host.deployment().bundles()) {
+                String error = bundle.error();
+                if (error != null) {
+                    findings.add(new Finding(bundle.file(), "", error, true));
+                }
+            }
+            findings.addAll(host.service(Validation.class)
+                    .orElseThrow(() -> new IOException("The installation is damaged: the engine did not start."))
+                    .validate());
+            return findings;
+        } finally {
+            host.stop();
+        }
+    }
+
+    static int report(List<Finding> findings, PrintWriter out) {
+        for (Finding finding : findings) {
+            String place = finding.path().isEmpty() ? finding.file() : finding.file() + ": " + finding.path();
+            out.println(
+                    Printable.escape((finding.error() ? "error: " : "warning: ") + place + ": " + finding.message()));
+        }
+        long errors = findings.stream().filter(Finding::error).count();
+        out.println(
+                findings.isEmpty()
+                        ? "The configuration is valid."
+                        : count(errors, "error") + ", " + count(findings.size() - errors, "warning") + ".");
+        return errors == 0 ? 0 : 1;
+    }
+
+    private static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,87 @@
+package io.tagwell.launcher.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.OutputStreamAppender;
+import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
+import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy;
+import ch.qos.logback.core.util.FileSize;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.bridge.SLF4JBridgeHandler;
+
+/** Sets up logback. What libraries print, or send to {@code java.util.logging}, goes into the same log. */
+public final class Logging {
+    private static final String FILE_SIZE = "10MB";
+    private static final String TOTAL_SIZE = "100MB";
+    private static final int DAYS_KEPT = 30;
+
+    private Logging() {}
+
+    /** Logs to standard output and to {@code tagwell.log} in the folder. */
+    public static void toConsoleAnd(Path folder, boolean debug) {
+        LoggerContext context = reset(Level.INFO, FileDescriptor.out);
+        // Libraries stay at INFO: below it, some of them log whole requests, credentials included.
+        context.getLogger("io.tagwell").setLevel(debug ? Level.DEBUG : Level.INFO);
+        attach(context, rotating(context, folder));
+    }
+
+    /** For a command whose output is its result: only errors, on standard error. */
+    public static void errorsOnly() {
+        reset(Level.ERROR, FileDescriptor.err);
+    }
+
+    private static LoggerContext reset(Level level, FileDescriptor console) {
+        LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
+        context.reset();
+        context.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(level);
+        OutputStreamAppender<ILoggingEvent> appender = new OutputStreamAppender<>();
+        appender.setContext(context);
+        appender.setOutputStream(new FileOutputStream(console));
+        attach(context, appender);
+
+        SLF4JBridgeHandler.removeHandlersForRootLogger();
+        SLF4JBridgeHandler.install();
+        System.setOut(new PrintStream(new LoggingStream(context.getLogger("stdout")::info), true, UTF_8));
+        System.setErr(new PrintStream(new LoggingStream(context.getLogger("stderr")::warn), true, UTF_8));
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, thrown) -> context.getLogger(Logging.class).error("The thread ended unexpectedly", thrown));
+        return context;
+    }
+
+    static RollingFileAppender<ILoggingEvent> rotating(LoggerContext context, Path folder) {
+        RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
+        appender.setContext(context);
+        appender.setFile(folder.resolve("tagwell.log").toString());
+        SizeAndTimeBasedRollingPolicy<ILoggingEvent> policy = new SizeAndTimeBasedRollingPolicy<>();
+        policy.setContext(context);
+        policy.setParent(appender);
+        // The folder becomes part of a pattern, in which a percent sign would start a conversion.
+        policy.setFileNamePattern(folder.toString().replace("%", "\\%") + "/tagwell.%d{yyyy-MM-dd,UTC}.%i.log.gz");
+        policy.setMaxFileSize(FileSize.valueOf(FILE_SIZE));
+        policy.setTotalSizeCap(FileSize.valueOf(TOTAL_SIZE));
+        policy.setMaxHistory(DAYS_KEPT);
+        policy.start();
+        appender.setRollingPolicy(policy);
+        return appender;
+    }
+
+    static void attach(LoggerContext context, OutputStreamAppender<ILoggingEvent> appender) {
+        LayoutWrappingEncoder<ILoggingEvent> encoder = new LayoutWrappingEncoder<>();
+        encoder.setContext(context);
+        encoder.setCharset(UTF_8);
+        encoder.setLayout(new LineLayout());
+        encoder.start();
+        appender.setEncoder(encoder);
+        appender.start();
+        context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
+    }
+}

@@ -1,0 +1,5 @@
+/** The hub's log. */
+@NullMarked
+package io.tagwell.launcher.log;
+
+import org.jspecify.annotations.NullMarked;
