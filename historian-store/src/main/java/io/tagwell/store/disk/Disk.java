@@ -40,6 +40,16 @@ public interface Disk {
     /** The space left for us on the volume that holds the folder. */
     long usableBytes(Path folder) throws IOException;
 
+    /**
+     * Makes a file durable as it now reads, from this offset on, even if an earlier sync of it failed. Needs no space.
+     * A disk whose cache forgets what it failed to write must do more than sync.
+     */
+    default void resync(Path file, long from) throws IOException {
+        try (WritableFile out = append(file)) {
+            out.sync();
+        }
+    }
+
     /** Replaces a small file, durably. A crash leaves the old content or the new. */
     default void replace(Path file, byte[] content) throws IOException {
         Path temporary = file.resolveSibling(file.getFileName() + ".tmp");

@@ -95,6 +95,20 @@ public final class LocalDisk implements Disk {
         }
     }
 
+    /** Linux marks pages clean when it fails to write them. Writing the same bytes over them makes it try again. */
+    @Override
+    public void resync(Path file, long from) throws IOException {
+        try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
+            byte[] chunk = new byte[64 << 10];
+            bytes.seek(from);
+            for (int count = bytes.read(chunk); count > 0; count = bytes.read(chunk)) {
+                bytes.seek(bytes.getFilePointer() - count);
+                bytes.write(chunk, 0, count);
+            }
+            bytes.getFD().sync();
+        }
+    }
+
     @Override
     public long usableBytes(Path folder) throws IOException {
         return Files.getFileStore(folder).getUsableSpace();

@@ -38,6 +38,7 @@ class DiskTest {
                 out.truncate(3);
                 out.write(ByteBuffer.wrap("xyz!".getBytes(UTF_8)).asReadOnlyBuffer());
                 out.sync();
+                disk.resync(file, 2);
                 disk.delete(file);
                 byte[] read = new byte[10];
                 assertThat(new String(read, 0, in.read(1, ByteBuffer.wrap(read)), UTF_8))

@@ -240,6 +240,12 @@ public final class SimulatedDisk implements Disk {
     }
 
     @Override
+    public synchronized void resync(Path file, long from) throws IOException {
+        find(file).markDirty(from);
+        Disk.super.resync(file, from);
+    }
+
+    @Override
     public synchronized long usableBytes(Path folder) throws IOException {
         requireUp();
         return Math.max(0, capacity - usedBytes());

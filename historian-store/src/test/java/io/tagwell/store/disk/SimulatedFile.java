@@ -54,6 +54,12 @@ final class SimulatedFile {
         }
     }
 
+    void markDirty(long from) {
+        for (int page = (int) (from / PAGE); (long) page * PAGE < size; page++) {
+            dirtyPage(page);
+        }
+    }
+
     void sync() {
         stored.tailMap((int) (lowestSizeSinceSync / PAGE), false).clear();
         dirty.stream().forEach(page -> stored.put(page, cached.get(page)));

@@ -1,0 +1,87 @@
+package io.tagwell.store.state;
+
+import io.tagwell.store.segment.Segment;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The live values, by key and by age. Thread-safe; holding its monitor makes several calls one step. */
+final class KeyIndex {
+    private final NavigableMap<String, StoredValue> byKey = new TreeMap<>();
+    private final Set<StoredValue> oldestFirst = new LinkedHashSet<>();
+    private long footprint;
+
+    synchronized @Nullable StoredValue get(String key) {
+        return byKey.get(key);
+    }
+
+    synchronized void put(StoredValue value) {
+        forget(byKey.put(value.key(), value));
+        oldestFirst.add(value);
+        footprint += value.footprint();
+    }
+
+    synchronized void delete(String key) {
+        forget(byKey.remove(key));
+    }
+
+    /** Drops a value that cannot be read, unless its key has a newer one. */
+    synchronized void discard(StoredValue value) {
+        if (byKey.remove(value.key(), value)) {
+            forget(value);
+        }
+    }
+
+    synchronized void deletePrefix(String prefix) {
+        for (String key = byKey.ceilingKey(prefix); key != null && key.startsWith(prefix); key = byKey.higherKey(key)) {
+            delete(key);
+        }
+    }
+
+    private void forget(@Nullable StoredValue value) {
+        if (value != null) {
+            oldestFirst.remove(value);
+            footprint -= value.footprint();
+        }
+    }
+
+    synchronized List<String> keys(String prefix, String after, int limit) {
+        // An empty "after" asks for the start, which may be the empty key.
+        boolean fromPrefix = after.isEmpty() || after.compareTo(prefix) < 0;
+        List<String> keys = new ArrayList<>();
+        for (String key : byKey.tailMap(fromPrefix ? prefix : after, fromPrefix).keySet()) {
+            if (keys.size() >= limit || !key.startsWith(prefix)) {
+                break;
+            }
+            keys.add(key);
+        }
+        return keys;
+    }
+
+    synchronized long bytes(String prefix) {
+        long total = 0;
+        for (StoredValue value : byKey.tailMap(prefix).values()) {
+            if (!value.key().startsWith(prefix)) {
+                break;
+            }
+            total += value.length();
+        }
+        return total;
+    }
+
+    /** The bytes that the live keys and values take in the log. */
+    synchronized long footprint() {
+        return footprint;
+    }
+
+    /** The live values of the log's oldest segment, in the order of the file. */
+    synchronized List<StoredValue> valuesIn(Segment oldest) {
+        return oldestFirst.stream()
+                .takeWhile(value -> value.segment().equals(oldest))
+                .toList();
+    }
+}
