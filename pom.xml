@@ -11,6 +11,7 @@
   <modules>
     <module>plugin-api</module>
     <module>plugin-runtime</module>
+    <module>plugin-testkit</module>
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>

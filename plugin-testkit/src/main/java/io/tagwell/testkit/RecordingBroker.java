@@ -1,0 +1,47 @@
+package io.tagwell.testkit;
+
+import io.tagwell.api.mqtt.BuiltInBroker;
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.TopicFilter;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** Stands for the hub's own broker. */
+public final class RecordingBroker implements BuiltInBroker {
+    private record Listener(TopicFilter filter, Consumer<Message> consumer) {}
+
+    private final Queue<Message> published = new ConcurrentLinkedQueue<>();
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+
+    RecordingBroker() {}
+
+    @Override
+    public CompletionStage<Void> publish(Message message) {
+        published.add(message);
+        return CompletableFuture.completedStage(null);
+    }
+
+    @Override
+    public void subscribe(TopicFilter filter, Consumer<Message> listener) {
+        listeners.add(new Listener(filter, listener));
+    }
+
+    /** What the plugin has published, in order. */
+    public List<Message> published() {
+        return List.copyOf(published);
+    }
+
+    /** Hands the plugin's listeners a message from some other client, on the caller's thread. */
+    public void deliver(Message message) {
+        for (Listener listener : listeners) {
+            if (listener.filter().matches(message.topic())) {
+                listener.consumer().accept(message);
+            }
+        }
+    }
+}
