@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -70,12 +71,13 @@ public final class SettingsBinder {
 
     private Map<String, JsonNode> byKey(List<Setting<?>> settings, JsonNode json, String path) {
         List<String> keys = settings.stream().map(Setting::key).toList();
+        Map<String, String> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        keys.forEach(key -> inAnyCase.put(key, key));
         Map<String, String> typedAs = new HashMap<>();
         Map<String, JsonNode> given = new HashMap<>();
         for (Map.Entry<String, JsonNode> member : json.properties()) {
             String typed = member.getKey();
-            String key =
-                    keys.stream().filter(typed::equalsIgnoreCase).findFirst().orElse(null);
+            String key = inAnyCase.get(typed);
             if (key == null) {
                 problems.error(Names.join(path, typed), Names.unknown("key", typed, keys));
             } else if (typedAs.putIfAbsent(key, typed) != null) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Setting.Shape;
 import io.tagwell.api.settings.Setting.Trait;
+import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Template;
 import java.time.Duration;
 import java.util.List;
@@ -39,6 +40,27 @@ public final class SettingsForm {
         return form;
     }
 
+    /** Bound values as the operator would type them, with defaults filled in and secrets masked. */
+    public static ObjectNode values(List<Setting<?>> settings, Settings bound) {
+        ObjectNode values = JsonNodeFactory.instance.objectNode();
+        for (Setting<?> setting : settings) {
+            Object value = bound.find(setting).orElse(null);
+            if (value == null) {
+                values.putNull(setting.key());
+            } else if (setting.is(Trait.SECRET)) {
+                values.put(setting.key(), BoundSettings.MASK);
+            } else if (setting.shape() instanceof Shape.Group group) {
+                values.set(setting.key(), values(group.members(), (Settings) value));
+            } else if (setting.shape() instanceof Shape.GroupList list) {
+                ArrayNode items = values.putArray(setting.key());
+                ((List<?>) value).forEach(item -> items.add(values(list.members(), (Settings) item)));
+            } else {
+                values.set(setting.key(), JSON.valueToTree(typed(value)));
+            }
+        }
+        return values;
+    }
+
     private static void describeShape(Shape shape, ObjectNode field) {
         if (shape instanceof Shape.WholeNumber range) {
             field.put("type", "integer").put("min", range.min()).put("max", range.max());
@@ -64,7 +86,7 @@ public final class SettingsForm {
         }
     }
 
-    /** A default as the operator would type it. */
+    /** A value as the operator would type it. */
     private static Object typed(Object value) {
         if (value instanceof Duration duration) {
             return Durations.format(duration);

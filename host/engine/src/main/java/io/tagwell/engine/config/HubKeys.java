@@ -1,0 +1,160 @@
+package io.tagwell.engine.config;
+
+import io.tagwell.api.settings.Setting;
+import io.tagwell.api.settings.Settings;
+import io.tagwell.engine.payload.DecoderRule;
+import java.time.Duration;
+import java.util.List;
+
+/** The keys of {@code settings.config}. */
+public final class HubKeys {
+    private static final Duration CENTURY = Duration.ofDays(36_500);
+
+    static final Setting<String> HTTP_HOST = host("Host", "127.0.0.1", "The address that the REST API listens on.");
+    static final Setting<Integer> HTTP_PORT = port("Port", 4571, "Its port.");
+    static final Setting<Settings> HTTP = Setting.group(
+            "Http",
+            List.of(
+                    HTTP_HOST,
+                    HTTP_PORT,
+                    host("TlsHost", "0.0.0.0", "The address for HTTPS."),
+                    port("TlsPort", 4572, "The port for HTTPS.")));
+
+    static final Setting<List<String>> ANONYMOUS_PUBLISH =
+            Setting.textList("Publish").help("Filters that a client without credentials may publish under.");
+    static final Setting<List<String>> ANONYMOUS_SUBSCRIBE =
+            Setting.textList("Subscribe").help("Filters that it may subscribe under.");
+    static final Setting<Settings> ANONYMOUS =
+            Setting.group("Anonymous", List.of(ANONYMOUS_PUBLISH, ANONYMOUS_SUBSCRIBE));
+    static final Setting<List<String>> RETAIN_LATEST =
+            Setting.textList("RetainLatest").help("Filters whose latest message is always retained.");
+    private static final Setting<Settings> PUBLIC_PORTS = Setting.group(
+                    "PublicPorts",
+                    List.of(
+                            Setting.integer("Port", 1, 65_535),
+                            Setting.integer("TlsPort", 1, 65_535),
+                            Setting.integer("WebSocketPort", 1, 65_535)))
+            .help("The ports that devices dial, where NAT makes them differ.");
+    private static final Setting<Settings> LIMITS = Setting.group(
+            "Limits",
+            List.of(
+                    count("MaxClients", Integer.MAX_VALUE, 20_000, "Clients connected at once."),
+                    count("ReceiveMaximum", 65_535, 1000, "A client's unacknowledged messages."),
+                    count("MaxPacketBytes", 268_435_455, 16 << 20, "The largest packet."),
+                    Setting.duration("MaxSessionExpiry", Duration.ZERO, CENTURY)
+                            .withDefault(Duration.ofDays(7))
+                            .help("The longest that an absent client's session is kept."),
+                    Setting.integer("MaxOfflineSessions", 0, Integer.MAX_VALUE)
+                            .withDefault(20_000)
+                            .help("Sessions kept for absent clients.")));
+    static final Setting<Settings> BROKER = Setting.group(
+            "Broker",
+            List.of(
+                    Setting.flag("Enabled", true).help("Whether the built-in broker runs."),
+                    host("Host", "127.0.0.1", "The address for plain MQTT."),
+                    port("Port", 1883, "The port for plain MQTT."),
+                    host("TlsHost", "0.0.0.0", "The address for MQTT over TLS."),
+                    port("TlsPort", 8883, "The port for MQTT over TLS."),
+                    Setting.flag("WebSocket", false).help("Whether MQTT over WebSocket is served."),
+                    port("WebSocketPort", 8083, "Its port."),
+                    Setting.flag("DisablePlaintext", false).help("Closes the listeners that are not encrypted."),
+                    Setting.text("PublicHost").help("The name that devices dial."),
+                    PUBLIC_PORTS,
+                    ANONYMOUS,
+                    RETAIN_LATEST,
+                    Setting.integer("LiveMirrorQos", 0, 2).withDefault(1).help("The QoS of mirrored live values."),
+                    LIMITS));
+
+    static final Setting<Boolean> TLS_ENABLED = Setting.flag("Enabled", false).help("Opens the encrypted listeners.");
+    static final Setting<Settings> TLS = Setting.group(
+            "Tls",
+            List.of(
+                    TLS_ENABLED,
+                    Setting.text("CertFile").help("The certificate chain, as a PEM file."),
+                    Setting.text("KeyFile").help("Its private key, as a PEM file."),
+                    Setting.text("ClientCaFile").help("The authority for client certificates, as a PEM file.")));
+
+    static final Setting<String> TIME_ZONE =
+            Setting.text("TimeZone").help("The zone of times that have no offset, such as Europe/Berlin.");
+    static final Setting<String> TOPIC_FILTER =
+            Setting.text("TopicFilter").required().help("The topics that this entry is for.");
+    static final Setting<String> FORMAT = Setting.text("Format")
+            .withDefault(DecoderRule.AUTO)
+            .required()
+            .help("Auto, Json, Text, None, or a plugin's format.");
+    static final Setting<String> TIME_FIELD = Setting.text("TimeField").help("The dotted path of the time.");
+    static final Setting<String> TAG_LIST_PATH = tagPath("List", DecoderRule.TagList.USUAL.list());
+    static final Setting<String> TAG_ID = tagPath("Id", DecoderRule.TagList.USUAL.id());
+    static final Setting<String> TAG_VALUE = tagPath("Value", DecoderRule.TagList.USUAL.value());
+    static final Setting<String> TAG_TIME = tagPath("Time", DecoderRule.TagList.USUAL.time());
+    static final Setting<String> TAG_QUALITY = tagPath("Quality", DecoderRule.TagList.USUAL.quality());
+    static final Setting<Settings> TAG_LIST = Setting.group(
+                    "TagList", List.of(TAG_LIST_PATH, TAG_ID, TAG_VALUE, TAG_TIME, TAG_QUALITY))
+            .help("For payloads that hold a list of tags: the list's path, and the paths within each entry.");
+    static final Setting<Boolean> TOPIC_FROM_ID =
+            Setting.flag("TopicFromId", false).help("Makes topic levels of a tag id's dotted parts.");
+    static final Setting<Duration> STALE_AFTER = Setting.duration("StaleAfter", Duration.ofMillis(1), CENTURY)
+            .help("Silence this long adds a stale sample.");
+    static final Setting<List<Settings>> DECODERS = Setting.groupList(
+                    "Decoders",
+                    List.of(TOPIC_FILTER, FORMAT, TIME_FIELD, TIME_ZONE, TAG_LIST, TOPIC_FROM_ID, STALE_AFTER))
+            .help("How payloads are read. The first entry that matches a topic decides.");
+    static final Setting<Settings> INGEST = Setting.group("Ingest", List.of(TIME_ZONE, DECODERS));
+
+    static final Setting<Integer> CHANNEL_CAPACITY =
+            count("ChannelCapacity", 1_000_000, 1024, "Under DropOldest, how many thousand messages may wait.");
+    static final Setting<Integer> HELD_ROWS =
+            count("HeldRowsPerInstance", 1_000_000, 1000, "How many rows may wait for a token to get a value.");
+    static final Setting<BackpressureMode> BACKPRESSURE_MODE = Setting.choice(
+                    "BackpressureMode", BackpressureMode.class)
+            .withDefault(BackpressureMode.WAIT)
+            .help("What happens when a destination falls behind.");
+    static final Setting<Settings> QUEUE =
+            Setting.group("Queue", List.of(CHANNEL_CAPACITY, HELD_ROWS, BACKPRESSURE_MODE));
+
+    static final Setting<Long> RESERVE_BYTES = Setting.longInteger("ReserveBytes", 0, Long.MAX_VALUE)
+            .withDefault(256L << 20)
+            .help("With less free space than this, the hub stops acknowledging.");
+    static final Setting<Settings> DISK = Setting.group("Disk", List.of(RESERVE_BYTES));
+
+    static final String EMBEDDED = "Embedded";
+    static final Setting<String> HISTORIAN_TYPE =
+            Setting.text("Type").withDefault(EMBEDDED).required().help("What keeps history.");
+    static final Setting<String> HISTORIAN_PATH =
+            Setting.text("Path").withDefault("data/history").required().help("Its folder, absolute or from the home.");
+    static final Setting<List<Settings>> RETENTION = Setting.groupList(
+                    "Retention",
+                    List.of(
+                            Setting.text("Branch").withDefault("").help("A branch of the topic tree; empty for all."),
+                            Setting.duration("Keep", Duration.ofSeconds(1), CENTURY)
+                                    .required()))
+            .help("How long history is kept. With no entry, for ever.");
+    static final Setting<Settings> HISTORIAN =
+            Setting.group("Historian", List.of(HISTORIAN_TYPE, HISTORIAN_PATH, RETENTION));
+
+    private static final Setting<Settings> SPARKPLUG = Setting.group(
+            "Sparkplug",
+            List.of(Setting.flag("AllowCommands", false).help("Whether Sparkplug commands are passed on.")));
+
+    /** Every section. */
+    public static final List<Setting<?>> ALL = List.of(HTTP, BROKER, TLS, INGEST, QUEUE, DISK, HISTORIAN, SPARKPLUG);
+
+    private HubKeys() {}
+
+    /** Required, since to a socket an empty host can mean every interface. */
+    private static Setting<String> host(String key, String usual, String help) {
+        return Setting.text(key).withDefault(usual).required().address().help(help);
+    }
+
+    private static Setting<Integer> port(String key, int usual, String help) {
+        return Setting.integer(key, 0, 65_535).withDefault(usual).help(help);
+    }
+
+    private static Setting<Integer> count(String key, int max, int usual, String help) {
+        return Setting.integer(key, 1, max).withDefault(usual).help(help);
+    }
+
+    private static Setting<String> tagPath(String key, String usual) {
+        return Setting.text(key).withDefault(usual).required();
+    }
+}

@@ -1,0 +1,294 @@
+package io.tagwell.engine.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.tagwell.api.destination.DestinationDescriptor;
+import io.tagwell.api.mqtt.BrokerSettings;
+import io.tagwell.api.settings.Problems;
+import io.tagwell.api.settings.Setting;
+import io.tagwell.api.source.SourceDescriptor;
+import io.tagwell.engine.plugins.Plugin;
+import io.tagwell.engine.plugins.Plugins;
+import io.tagwell.runtime.settings.BoundSettings;
+import io.tagwell.runtime.settings.Names;
+import io.tagwell.runtime.settings.Problem;
+import io.tagwell.runtime.settings.ProblemList;
+import io.tagwell.runtime.settings.SettingsBinder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The records that one reading of {@code bridge.config} and the environment give. Immutable. */
+final class Records {
+    private static final Pattern ID = Pattern.compile("[^\\p{Cntrl}/\\\\]{1,128}");
+    private static final List<String> SECTION_KEYS =
+            Arrays.stream(Section.values()).map(section -> section.key).toList();
+
+    private final Document file;
+    private final Overrides environment;
+    private final SecretBox secrets;
+    private final Plugins plugins;
+
+    private Records(Document file, Overrides environment, SecretBox secrets, Plugins plugins) {
+        this.file = file;
+        this.environment = environment;
+        this.secrets = secrets;
+        this.plugins = plugins;
+    }
+
+    /** @throws UnreadableException if a whole map cannot be read, which must not pass for its records' deletion */
+    static Records of(Document file, Overrides environment, SecretBox secrets, Plugins plugins)
+            throws UnreadableException {
+        for (String key : SECTION_KEYS) {
+            JsonNode map = Trees.child(file.root(), key);
+            if (!map.isObject() && !Trees.isAbsent(map) && !(map.isArray() && map.isEmpty())) {
+                throw new UnreadableException(key, "Expected an object with a record under each id");
+            }
+            long spellings = file.root()
+                    .propertyStream()
+                    .filter(member -> member.getKey().equalsIgnoreCase(key))
+                    .count();
+            if (spellings > 1 || file.repeated().contains(List.of(Trees.keyIn(file.root(), key)))) {
+                throw new UnreadableException(key, "Given twice: put all its records in one");
+            }
+        }
+        return new Records(file, environment, secrets, plugins);
+    }
+
+    ObjectNode root() {
+        return file.root();
+    }
+
+    /** The same with one record added, replaced or, if null, removed. */
+    Records with(Section section, String id, @Nullable JsonNode record) {
+        ObjectNode map = Document.JSON.createObjectNode();
+        Trees.child(file.root(), section.key).forEachEntry(map::set);
+        if (record == null) {
+            map.remove(id);
+        } else {
+            map.set(id, record);
+        }
+        ObjectNode root = Document.JSON.createObjectNode().setAll(file.root());
+        root.set(Trees.keyIn(root, section.key), map);
+        return new Records(new Document(root, file.repeated()), environment, secrets, plugins);
+    }
+
+    List<Problem> unknownSections() {
+        return file.root()
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .filter(key -> SECTION_KEYS.stream().noneMatch(key::equalsIgnoreCase))
+                .map(key -> new Problem(key, Names.unknown("key", key, SECTION_KEYS), true))
+                .toList();
+    }
+
+    /** In the file's order, then those that only the environment gives. */
+    List<String> ids(Section section) {
+        List<String> ids = new ArrayList<>();
+        Trees.child(file.root(), section.key).fieldNames().forEachRemaining(ids::add);
+        for (String id : environment.under(section.key).keys()) {
+            if (ids.stream().noneMatch(id::equalsIgnoreCase)) {
+                ids.add(id);
+            }
+        }
+        return ids;
+    }
+
+    /** As the file has it: missing if it does not. */
+    JsonNode stored(Section section, String id) {
+        return Trees.child(file.root(), section.key).path(id);
+    }
+
+    Overrides overrides(Section section, String id) {
+        return environment.under(section.key).under(id);
+    }
+
+    /** The paths, within a record, of keys that the file has twice. An empty one is the id itself. */
+    List<String> repeated(Section section, String id) {
+        return file.repeated().stream()
+                .filter(path -> path.size() > 1
+                        && path.get(0).equalsIgnoreCase(section.key)
+                        && path.get(1).equals(id))
+                .map(path -> Trees.text(path.subList(2, path.size())))
+                .toList();
+    }
+
+    /** The definition that a name means: the one spelt just so, else in another case. */
+    Optional<String> brokerNamed(String name) {
+        List<String> names = ids(Section.BROKERS);
+        return names.contains(name)
+                ? Optional.of(name)
+                : names.stream().filter(name::equalsIgnoreCase).findFirst();
+    }
+
+    /** The sources or destinations that name a definition. One whose plugin is absent is taken at its word. */
+    List<Resolved> usersOf(String broker, Section section) {
+        return ids(section).stream()
+                .map(id -> resolve(section, id))
+                .filter(record -> record.plugin() == null || takesBroker(configKeys(record.plugin(), record.config())))
+                .filter(record ->
+                        brokerOf(Trees.child(record.own(), RecordKeys.CONFIG)).equalsIgnoreCase(broker))
+                .toList();
+    }
+
+    Optional<? extends Plugin<?, ?>> plugin(Section section, JsonNode record) {
+        String type = Trees.child(record, RecordKeys.TYPE.key()).asText().strip();
+        return switch (section) {
+            case SOURCES -> plugins.source(type);
+            case DESTINATIONS -> plugins.destination(type);
+            case BROKERS -> Optional.empty();
+        };
+    }
+
+    /** What is wrong with a type that no plugin offers, where waiting for one is not an answer. */
+    Problem noPlugin(Section section, String type) {
+        List<? extends Plugin<?, ?>> known = section == Section.SOURCES ? plugins.sources() : plugins.destinations();
+        String what = section.noun + " type " + type + ": no plugin offers it";
+        return new Problem(
+                RecordKeys.TYPE.key(),
+                Names.unknown(what, type, known.stream().map(Plugin::type).toList()),
+                true);
+    }
+
+    /** The keys that a record takes. Without its plugin, none is known within {@code config}. */
+    static List<Setting<?>> declared(Section section, @Nullable Plugin<?, ?> plugin, JsonNode record) {
+        return section == Section.BROKERS
+                ? RecordKeys.BROKER_DEFINITION
+                : RecordKeys.record(configKeys(plugin, Trees.child(record, RecordKeys.CONFIG)));
+    }
+
+    Resolved resolve(Section section, String id) {
+        ProblemList problems = new ProblemList();
+        if (id.isBlank() || !ID.matcher(id).matches()) {
+            problems.error("", "An id or name has 1 to 128 characters, and no slash or control character");
+        } else if (section == Section.BROKERS && id.equalsIgnoreCase(BrokerSettings.BUILT_IN)) {
+            problems.error("", "This name is taken by the hub's own broker");
+        } else if (section == Section.SOURCES
+                && !stored(Section.DESTINATIONS, id).isMissingNode()) {
+            problems.error("", "A destination has this id too");
+        }
+        repeated(section, id).forEach(path -> problems.error(path, "Given twice"));
+        return resolve(section, id, overrides(section, id).applyTo(stored(section, id)), problems);
+    }
+
+    /** Where a definition's secrets are meant to go, as a record of this type that overrides nothing would have it. */
+    Map<String, Object> definitionAddresses(Section section, Resolved record) {
+        ObjectNode bare = Document.JSON.createObjectNode().put(RecordKeys.TYPE.key(), record.type());
+        bare.putObject(RecordKeys.CONFIG).put(BrokerSettings.BROKER.key(), brokerOf(record.config()));
+        return resolve(section, record.id(), bare, new ProblemList()).addresses();
+    }
+
+    private Resolved resolve(Section section, String id, JsonNode own, ProblemList problems) {
+        Plugin<?, ?> plugin = plugin(section, own).orElse(null);
+        List<Setting<?>> declared = declared(section, plugin, own);
+        JsonNode json = own.deepCopy();
+        decrypt(declared, json, problems);
+        if (json instanceof ObjectNode record && section != Section.BROKERS) {
+            if (Trees.isAbsent(Trees.child(record, RecordKeys.CONFIG))) {
+                record.putObject(Trees.keyIn(record, RecordKeys.CONFIG));
+            }
+        }
+        Set<String> inherited = Set.of();
+        if (Trees.child(json, RecordKeys.CONFIG) instanceof ObjectNode config) {
+            inherited = inherit(configKeys(plugin, config), config, problems);
+        }
+        JsonNode checked = json.deepCopy();
+        // Metadata is the operator's own, and only a plugin knows its config's keys.
+        if (Trees.child(checked, RecordKeys.METADATA.key()) instanceof ObjectNode metadata) {
+            metadata.removeAll();
+        }
+        if (plugin == null && Trees.child(checked, RecordKeys.CONFIG) instanceof ObjectNode config) {
+            config.removeAll();
+        }
+        BoundSettings bound = SettingsBinder.bind(declared, checked, "", problems);
+        return new Resolved(id, plugin, declared, own, json, bound, inherited, problems);
+    }
+
+    private void decrypt(List<Setting<?>> declared, JsonNode record, Problems problems) {
+        Fields.secretTexts(declared, record).forEach((path, value) -> {
+            if (SecretBox.isEncrypted(value.asText())) {
+                secrets.decrypt(value.asText(), Trees.text(path), problems)
+                        .ifPresent(secret -> Trees.put(record, path, TextNode.valueOf(secret)));
+            }
+        });
+    }
+
+    /** Fills in what the named definition gives, and tells which secrets came from it. */
+    private Set<String> inherit(List<Setting<?>> keys, ObjectNode config, Problems problems) {
+        String name = brokerOf(config);
+        String key = Trees.keyIn(config, BrokerSettings.BROKER.key());
+        String path = Names.join(RecordKeys.CONFIG, BrokerSettings.BROKER.key());
+        if (name.isEmpty() || !takesBroker(keys)) {
+            return Set.of();
+        } else if (name.equalsIgnoreCase(BrokerSettings.BUILT_IN)) {
+            config.put(key, BrokerSettings.BUILT_IN);
+            return Set.of();
+        }
+        String known = brokerNamed(name).orElse(null);
+        if (known == null) {
+            List<String> names = Trees.plus(ids(Section.BROKERS), BrokerSettings.BUILT_IN);
+            problems.error(path, Names.unknown("broker definition " + name, name, names));
+            return Set.of();
+        }
+        config.put(key, known);
+        Resolved definition = resolve(Section.BROKERS, known);
+        if (definition.problems().hasErrors()) {
+            problems.error(
+                    path,
+                    "The definition " + known + " is faulty: "
+                            + definition.problems().errorText());
+            return Set.of();
+        }
+        Set<String> inheritedSecrets = new TreeSet<>();
+        for (Setting<?> setting : BrokerSettings.ALL) {
+            JsonNode value = Trees.child(definition.json(), setting.key());
+            if (!Trees.isAbsent(value) && declares(keys, setting) && !gives(config, setting)) {
+                config.set(Trees.keyIn(config, setting.key()), value);
+                if (setting.is(Setting.Trait.SECRET) && !value.asText().isEmpty()) {
+                    inheritedSecrets.add(setting.key());
+                }
+            }
+        }
+        return inheritedSecrets;
+    }
+
+    /** Empty text switches a definition's credentials off. For any other key it is a field left blank. */
+    private static boolean gives(JsonNode config, Setting<?> setting) {
+        JsonNode value = Trees.child(config, setting.key());
+        boolean credential = setting.is(Setting.Trait.SECRET)
+                || List.of(BrokerSettings.USERNAME, BrokerSettings.CLIENT_CERTIFICATE)
+                        .contains(setting);
+        return !Trees.isAbsent(value)
+                && (credential || !value.isTextual() || !value.asText().isBlank());
+    }
+
+    private static String brokerOf(JsonNode config) {
+        return Trees.child(config, BrokerSettings.BROKER.key()).asText("").strip();
+    }
+
+    /** A key that is merely called Broker is not enough: a plugin for another kind of broker may have its own. */
+    private static boolean takesBroker(List<Setting<?>> keys) {
+        return keys.contains(BrokerSettings.BROKER)
+                || (declares(keys, BrokerSettings.BROKER) && declares(keys, BrokerSettings.MQTT_VERSION));
+    }
+
+    private static boolean declares(List<Setting<?>> keys, Setting<?> setting) {
+        return keys.stream().anyMatch(known -> known.key().equals(setting.key()));
+    }
+
+    private static List<Setting<?>> configKeys(@Nullable Plugin<?, ?> plugin, JsonNode config) {
+        if (plugin == null) {
+            return List.of();
+        }
+        return plugin.descriptor() instanceof DestinationDescriptor destination
+                ? RecordKeys.destination(destination, config)
+                : ((SourceDescriptor) plugin.descriptor()).settings();
+    }
+}

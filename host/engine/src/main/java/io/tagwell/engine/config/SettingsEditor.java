@@ -1,0 +1,95 @@
+package io.tagwell.engine.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.engine.events.Events;
+import io.tagwell.runtime.settings.Problem;
+import io.tagwell.runtime.settings.SettingsForm;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads and changes {@code settings.config}, as JSON. Thread-safe. A refused change throws {@link ConfigException}. */
+public final class SettingsEditor {
+    private static final String ENVIRONMENT = "environment";
+
+    private final Configuration configuration;
+    private final ConfigFiles files;
+
+    SettingsEditor(Configuration configuration, ConfigFiles files) {
+        this.configuration = configuration;
+        this.files = files;
+    }
+
+    /** Every setting in force, and {@code environment}: each path that the environment owns, with its variable. */
+    public ObjectNode get() {
+        ObjectNode view = viewOf(files.settings());
+        return view.set(ENVIRONMENT, files.settingsOverrides.describe(view));
+    }
+
+    /**
+     * Changes the keys that are given, as a JSON merge patch does: null goes back to the default, and a list is
+     * replaced whole. The change is in force when this returns what {@link #get} does.
+     */
+    public ObjectNode change(JsonNode body) throws IOException {
+        ObjectNode patch = Document.copyOfBody(body);
+        Trees.take(patch, ENVIRONMENT);
+        configuration.edit(() -> {
+            ConfigFile.Revision revision = files.settingsFile.open();
+            Document file = revision.document();
+            if (!file.repeated().isEmpty()) {
+                throw ConfigFile.mendFirst(new Finding(
+                        ConfigFile.SETTINGS, Trees.text(file.repeated().get(0)), "Given twice", true));
+            }
+            Overrides overrides = files.settingsOverrides;
+            SettingsInForce before = SettingsInForce.of(file, overrides, files.settings());
+            ObjectNode view = viewOf(before);
+            overrides.refuseChanges(patch, view);
+            ObjectNode root = file.root().deepCopy();
+            merge(root, patch, view);
+            overrides.restore(root, file.root());
+
+            // A fault that was in the file already does not stand in the way of another change.
+            List<Problem> errors = errors(SettingsInForce.of(new Document(root, List.of()), overrides, before));
+            errors.removeAll(errors(before));
+            if (!errors.isEmpty()) {
+                throw new ConfigException.Invalid(errors);
+            }
+            files.settingsFile.rewrite(revision, root);
+            configuration.audit(Events.HUB, "The settings were changed");
+            return root;
+        });
+        return get();
+    }
+
+    private List<Problem> errors(SettingsInForce settings) {
+        return Stream.concat(settings.problems().stream(), settings.unknownFormats(files.plugins).stream())
+                .filter(Problem::error)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private static ObjectNode viewOf(SettingsInForce settings) {
+        return Document.copyOfBody(SettingsForm.values(HubKeys.ALL, settings.values()));
+    }
+
+    /** A default that is only being sent back stays out of the file, so that it can change with a later version. */
+    private static void merge(ObjectNode target, JsonNode patch, JsonNode view) {
+        patch.forEachEntry((typed, value) -> {
+            String key = Trees.keyIn(target, Trees.keyIn(view, typed));
+            JsonNode shown = Trees.child(view, key);
+            if (value.isNull()) {
+                target.remove(key);
+            } else if (value.isObject() && shown.isObject()) {
+                ObjectNode section = target.get(key) instanceof ObjectNode present ? present : target.objectNode();
+                merge(section, value, shown);
+                if (target.has(key) || !section.isEmpty()) {
+                    target.set(key, section);
+                }
+            } else if (target.has(key) || !value.equals(shown)) {
+                target.set(key, value);
+            }
+        });
+    }
+}

@@ -1,0 +1,129 @@
+package io.tagwell.engine.config;
+
+import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.api.settings.Problems;
+import io.tagwell.api.settings.Settings;
+import io.tagwell.engine.payload.DecoderRule;
+import io.tagwell.runtime.settings.Names;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Makes {@link HubSettings} of bound values, and checks what their declarations cannot. */
+final class SettingsRules {
+    private SettingsRules() {}
+
+    /** @param values bound from a tree that has every section */
+    static HubSettings read(Settings values, Problems problems) {
+        Settings broker = values.get(HubKeys.BROKER);
+        Settings anonymous = broker.get(HubKeys.ANONYMOUS);
+        filters(anonymous.get(HubKeys.ANONYMOUS_PUBLISH), "Broker:Anonymous:Publish", problems);
+        filters(anonymous.get(HubKeys.ANONYMOUS_SUBSCRIBE), "Broker:Anonymous:Subscribe", problems);
+        filters(broker.get(HubKeys.RETAIN_LATEST), "Broker:RetainLatest", problems);
+        if (values.get(HubKeys.TLS).get(HubKeys.TLS_ENABLED)) {
+            problems.error("Tls:Enabled", "This version of Tagwell lacks encrypted listeners");
+        }
+        Settings http = values.get(HubKeys.HTTP);
+        Settings queue = values.get(HubKeys.QUEUE);
+        return new HubSettings(
+                new HubSettings.Http(http.get(HubKeys.HTTP_HOST), http.get(HubKeys.HTTP_PORT)),
+                ingest(values.get(HubKeys.INGEST), problems),
+                new HubSettings.Queueing(
+                        queue.get(HubKeys.CHANNEL_CAPACITY),
+                        queue.get(HubKeys.HELD_ROWS),
+                        queue.get(HubKeys.BACKPRESSURE_MODE)),
+                values.get(HubKeys.DISK).get(HubKeys.RESERVE_BYTES),
+                historianPath(values.get(HubKeys.HISTORIAN), problems));
+    }
+
+    static @Nullable TopicFilter filter(String text, String path, Problems problems) {
+        // Legal in MQTT, but far likelier a slip that would match nothing and say nothing.
+        if (!text.equals(text.strip())) {
+            problems.warning(path, "The filter starts or ends with a space, so it matches only topics that do");
+        }
+        try {
+            return TopicFilter.parse(text);
+        } catch (IllegalArgumentException e) {
+            problems.error(path, String.valueOf(e.getMessage()));
+            return null;
+        }
+    }
+
+    private static void filters(List<String> texts, String path, Problems problems) {
+        for (int i = 0; i < texts.size(); i++) {
+            filter(texts.get(i), path + ":" + i, problems);
+        }
+    }
+
+    private static String historianPath(Settings historian, Problems problems) {
+        if (!historian.get(HubKeys.HISTORIAN_TYPE).strip().equalsIgnoreCase(HubKeys.EMBEDDED)) {
+            problems.error("Historian:Type", "This version of Tagwell lacks every historian but Embedded");
+        }
+        if (!historian.get(HubKeys.RETENTION).isEmpty()) {
+            problems.error("Historian:Retention", "This version of Tagwell lacks retention: it keeps all history");
+        }
+        String path = historian.get(HubKeys.HISTORIAN_PATH).strip();
+        if (path.chars().anyMatch(Character::isISOControl)) {
+            problems.error("Historian:Path", "The path holds a control character: write each backslash twice");
+        }
+        return path;
+    }
+
+    private static HubSettings.IngestRules ingest(Settings ingest, Problems problems) {
+        ZoneId hubZone = zone(ingest, "Ingest", problems);
+        List<Settings> entries = ingest.get(HubKeys.DECODERS);
+        List<DecoderRule> rules = new ArrayList<>();
+        for (int i = 0; i < entries.size(); i++) {
+            Settings entry = entries.get(i);
+            String path = "Ingest:Decoders:" + i;
+            ZoneId zone = zone(entry, path, problems);
+            String format = entry.get(HubKeys.FORMAT).strip();
+            entry.find(HubKeys.TOPIC_FILTER)
+                    .map(text -> filter(text, path + ":TopicFilter", problems))
+                    .ifPresent(filter -> rules.add(new DecoderRule(
+                            filter,
+                            DecoderRule.BUILT_IN_FORMATS.stream()
+                                    .filter(format::equalsIgnoreCase)
+                                    .findFirst()
+                                    .orElse(format),
+                            entry.find(HubKeys.TIME_FIELD).orElse(null),
+                            zone == null ? hubZone : zone,
+                            entry.find(HubKeys.TAG_LIST)
+                                    .map(SettingsRules::tagList)
+                                    .orElse(null),
+                            entry.get(HubKeys.TOPIC_FROM_ID),
+                            entry.find(HubKeys.STALE_AFTER).orElse(null))));
+        }
+        return new HubSettings.IngestRules(hubZone, List.copyOf(rules));
+    }
+
+    private static DecoderRule.TagList tagList(Settings paths) {
+        return new DecoderRule.TagList(
+                paths.get(HubKeys.TAG_LIST_PATH),
+                paths.get(HubKeys.TAG_ID),
+                paths.get(HubKeys.TAG_VALUE),
+                paths.get(HubKeys.TAG_TIME),
+                paths.get(HubKeys.TAG_QUALITY));
+    }
+
+    private static @Nullable ZoneId zone(Settings section, String path, Problems problems) {
+        String name = section.find(HubKeys.TIME_ZONE).orElse("").strip();
+        if (name.isEmpty()) {
+            return null;
+        }
+        Set<String> known = new TreeSet<>(ZoneId.getAvailableZoneIds());
+        try {
+            return ZoneId.of(
+                    known.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name));
+        } catch (DateTimeException unknown) {
+            problems.error(
+                    path + ":TimeZone",
+                    Names.unknown("time zone " + name + ": use an IANA name or an offset such as +02:00", name, known));
+            return null;
+        }
+    }
+}
