@@ -30,6 +30,10 @@ final class Quarantine {
         this.listener = listener;
     }
 
+    static String nameOfMissing(long firstNumber, long lastNumber) {
+        return "missing-" + firstNumber + "-" + lastNumber;
+    }
+
     boolean isReported(String name) {
         return disk.exists(folder.resolve(name + ".txt"));
     }

@@ -131,7 +131,7 @@ public final class SegmentLog implements Closeable {
     private void reportMissingSegments() {
         long expected = folder.first();
         for (Segment segment : chain.all()) {
-            String name = segment.stem() + "-missing-before";
+            String name = Quarantine.nameOfMissing(expected, segment.number() - 1);
             if (segment.number() > expected && !quarantine.isReported(name)) {
                 beginEpoch();
                 quarantine.report(

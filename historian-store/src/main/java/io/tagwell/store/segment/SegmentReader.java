@@ -17,6 +17,9 @@ public final class SegmentReader {
         boolean take(Frame frame) throws IOException;
     }
 
+    /** In place of the offset at which damage ends, for a file that is gone. */
+    private static final long WHOLE_FILE = -1;
+
     private final Disk disk;
     private final LogFormat format;
     private final SegmentChain chain;
@@ -54,9 +57,10 @@ public final class SegmentReader {
         try {
             file = disk.read(segment.file());
         } catch (NoSuchFileException e) {
-            if (!chain.isTrimmed(segment) && isNews(segment, -1)) {
+            if (!chain.isTrimmed(segment) && isNews(segment, WHOLE_FILE)) {
                 quarantine.report(
-                        damageName(segment, -1), describe(segment, "is missing", segment.after(), segment.through()));
+                        damageName(segment, WHOLE_FILE),
+                        describe(segment, "is missing", segment.after(), segment.through()));
             }
             return new Place(from.offset(), through);
         }
@@ -120,7 +124,9 @@ public final class SegmentReader {
     }
 
     private static String damageName(Segment segment, long end) {
-        return segment.stem() + (end < 0 ? "-missing" : "-to-" + end);
+        return end == WHOLE_FILE
+                ? Quarantine.nameOfMissing(segment.number(), segment.number())
+                : segment.stem() + "-to-" + end;
     }
 
     private String describe(Segment segment, String fault, long lostAfter, long lostThrough) {
