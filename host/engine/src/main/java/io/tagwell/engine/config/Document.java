@@ -40,7 +40,9 @@ record Document(ObjectNode root, List<List<String>> repeated) {
     /** Jackson's messages quote the text, so they are only told apart here. The first that fits is used. */
     private static final List<Map.Entry<String, String>> CAUSES = List.of(
             Map.entry("end-of-input", "The file ends too soon: a closing bracket or quote is missing"),
-            Map.entry("Invalid UTF-", "This character is not UTF-8: save the file as UTF-8"),
+            Map.entry(
+                    "Invalid UTF-", "A stray character: a curly quote or no-break space, or a file not saved as UTF-8"),
+            Map.entry("code 160", "A no-break space, as pasted from a web page: use a plain one"),
             Map.entry("escape", "A backslash in text is written twice, as in C:\\\\certs\\\\ca.pem"),
             Map.entry(
                     "Illegal unquoted", "Text lacks its closing quote, or holds a line break or tab: write \\n or \\t"),
@@ -94,6 +96,9 @@ record Document(ObjectNode root, List<List<String>> repeated) {
                     .map(Map.Entry::getValue)
                     .findFirst()
                     .orElse("Expected a JSON value: text in straight double quotes, a number, true, false or null");
+            if (parser.getParsingContext().inRoot()) {
+                cause = "The file must hold one JSON object, with only comments before its { and after its }";
+            }
             throw new UnreadableException(
                     place(e.getLocation() == null ? parser.currentLocation() : e.getLocation()), cause);
         } catch (NumberFormatException outOfRange) {

@@ -78,10 +78,8 @@ public final class HubKeys {
             Setting.text("TimeZone").help("The zone of times that have no offset, such as Europe/Berlin.");
     static final Setting<String> TOPIC_FILTER =
             Setting.text("TopicFilter").required().help("The topics that this entry is for.");
-    static final Setting<String> FORMAT = Setting.text("Format")
-            .withDefault(DecoderRule.AUTO)
-            .required()
-            .help("Auto, Json, Text, None, or a plugin's format.");
+    static final Setting<String> FORMAT =
+            Setting.text("Format").withDefault(DecoderRule.AUTO).help("Auto, Json, Text, None, or a plugin's format.");
     static final Setting<String> TIME_FIELD = Setting.text("TimeField").help("The dotted path of the time.");
     static final Setting<String> TAG_LIST_PATH = tagPath("List", DecoderRule.TagList.USUAL.list());
     static final Setting<String> TAG_ID = tagPath("Id", DecoderRule.TagList.USUAL.id());

@@ -175,7 +175,15 @@ final class Records {
             problems.error("", "A destination has this id too");
         }
         repeated(section, id).forEach(path -> problems.error(path, "Given twice"));
-        return resolve(section, id, overrides(section, id).applyTo(stored(section, id)), problems);
+        Overrides overrides = overrides(section, id);
+        Resolved record = resolve(section, id, overrides.applyTo(stored(section, id)), problems);
+        if (problems.hasErrors() && stored(section, id).isMissingNode()) {
+            overrides
+                    .owner("")
+                    .ifPresent(
+                            variable -> problems.error("", "The file has no such record: it comes from " + variable));
+        }
+        return record;
     }
 
     /** Where a definition's secrets are meant to go, as a record of this type that overrides nothing would have it. */

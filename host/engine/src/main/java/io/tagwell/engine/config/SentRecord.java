@@ -10,7 +10,7 @@ import io.tagwell.runtime.settings.Names;
 import io.tagwell.runtime.settings.Problem;
 import io.tagwell.runtime.settings.ProblemList;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class SentRecord {
     private final Records before;
     private final Overrides overrides;
     private final ProblemList problems = new ProblemList();
-    private final List<List<String>> given = new ArrayList<>();
+    private final Set<List<String>> given = new HashSet<>();
 
     /** @param record is changed in place */
     SentRecord(Section section, String id, ObjectNode record, Records before) {

@@ -77,8 +77,8 @@ public final class SettingsEditor {
     /** A default that is only being sent back stays out of the file, so that it can change with a later version. */
     private static void merge(ObjectNode target, JsonNode patch, JsonNode view) {
         patch.forEachEntry((typed, value) -> {
-            String key = Trees.keyIn(target, Trees.keyIn(view, typed));
-            JsonNode shown = Trees.child(view, key);
+            JsonNode shown = Trees.child(view, typed);
+            String key = shown.isMissingNode() ? typed : Trees.keyIn(target, Trees.keyIn(view, typed));
             if (value.isNull()) {
                 target.remove(key);
             } else if (value.isObject() && shown.isObject()) {

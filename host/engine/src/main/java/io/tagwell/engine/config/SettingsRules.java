@@ -81,7 +81,10 @@ final class SettingsRules {
             Settings entry = entries.get(i);
             String path = "Ingest:Decoders:" + i;
             ZoneId zone = zone(entry, path, problems);
-            String format = entry.get(HubKeys.FORMAT).strip();
+            String format = entry.find(HubKeys.FORMAT)
+                    .map(String::strip)
+                    .filter(text -> !text.isEmpty())
+                    .orElse(DecoderRule.AUTO);
             entry.find(HubKeys.TOPIC_FILTER)
                     .map(text -> filter(text, path + ":TopicFilter", problems))
                     .ifPresent(filter -> rules.add(new DecoderRule(

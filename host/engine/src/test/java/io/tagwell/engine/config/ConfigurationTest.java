@@ -15,6 +15,7 @@ import io.tagwell.api.settings.Settings;
 import io.tagwell.runtime.row.Selection;
 import io.tagwell.store.disk.LocalDisk;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -200,6 +201,10 @@ class ConfigurationTest {
             {'a': ['hunter2'}}              | does not match
             {} {'a': 'hunter2'}             | There is more
             {'bridges': [{'a': 'hunter2'}]} | under each id
+            ```json {'a': 'hunter2'}        | only comments before
+            {\u00a0'a': 'hunter2'}          | no-break space
+            {'a':\u00a0'hunter2'}           | no-break space
+            {\u201ca\u201d: 'hunter2'}      | quote
             {'bridges': {}, 'Bridges': {}}  | Given twice
             """)
     void aFileThatDoesNotParseLeavesTheLastGoodAndIsNotQuoted(String text, String fault) throws IOException {
@@ -217,6 +222,24 @@ class ConfigurationTest {
                 .contains(fault)
                 .doesNotContain("hunter");
         assertThat(home.open().snapshot().recordsKnown()).isFalse();
+    }
+
+    @Test
+    void aVariableForARecordThatIsGoneIsNamed() throws IOException {
+        home.environment.put("bridges__old__config__Password", "hunter2");
+
+        assertThat(destination(home.open(), "old").error()).contains("comes from bridges__old__config__Password");
+    }
+
+    @Test
+    void readsUtf16ButDoesNotRewriteIt() throws IOException {
+        home.records("{'bridges':{'b':" + bridge("'Host':'süd',") + "}}");
+        Files.writeString(
+                home.path.resolve(ConfigFile.RECORDS), home.read(ConfigFile.RECORDS), StandardCharsets.UTF_16);
+        Configuration config = home.open();
+
+        assertThat(settingsOf(config, "b").get(BrokerSettings.HOST)).isEqualTo("süd");
+        assertThatThrownBy(() -> config.destinations().delete("b")).hasMessageContaining("only UTF-8");
     }
 
     @Test

@@ -68,6 +68,13 @@ class HubSettingsTest {
     }
 
     @Test
+    void aFormatLeftBlankIsAuto() throws IOException {
+        home.settings("{'Ingest':{'Decoders':[{'TopicFilter':'#','Format':''}]}}");
+
+        assertThat(home.open().snapshot().settings().ingest().decoders()).containsExactly(DecoderRule.guessing(null));
+    }
+
+    @Test
     void aBadValueKeepsTheLastGoodWhileTheRestChanges() throws IOException {
         Configuration config = home.settings("{'Http':{'Port':80},'Queue':{'ChannelCapacity':5},"
                         + "'Ingest':{'Decoders':[{'TopicFilter':'a'}]}}")
