@@ -110,14 +110,22 @@ final class EventTable {
         }
     }
 
+    /** Two statements, since H2 would run a subquery again for each row that it deletes. */
     private static void trim(Connection connection) throws SQLException {
-        try (PreparedStatement delete = connection.prepareStatement("""
-                DELETE FROM events WHERE kind = ?1 AND id <= (
-                    SELECT id FROM events WHERE kind = ?1 ORDER BY kind, id DESC OFFSET ?2 ROWS FETCH FIRST ROW ONLY)""")) {
+        try (PreparedStatement surplus = connection.prepareStatement(
+                        "SELECT id FROM events WHERE kind = ? ORDER BY kind, id DESC OFFSET ? ROWS FETCH FIRST ROW ONLY");
+                PreparedStatement delete =
+                        connection.prepareStatement("DELETE FROM events WHERE kind = ? AND id <= ?")) {
             for (Events.Kind kind : Events.Kind.values()) {
-                delete.setString(1, kind.name());
-                delete.setInt(2, KEPT_PER_KIND);
-                delete.executeUpdate();
+                surplus.setString(1, kind.name());
+                surplus.setInt(2, KEPT_PER_KIND);
+                try (ResultSet newest = surplus.executeQuery()) {
+                    if (newest.next()) {
+                        delete.setString(1, kind.name());
+                        delete.setLong(2, newest.getLong(1));
+                        delete.executeUpdate();
+                    }
+                }
             }
         }
     }
