@@ -30,7 +30,7 @@ public record Position(long epoch, long sequence, int index) implements Comparab
         if (sequence != other.sequence) {
             return Long.compare(sequence, other.sequence);
         }
-        return index != other.index ? Integer.compare(index, other.index) : Long.compare(epoch, other.epoch);
+        return index != other.index ? Integer.compare(index, other.index) : Long.compareUnsigned(epoch, other.epoch);
     }
 
     /** 42 ASCII characters that sort as the rows of a lane do. */

@@ -25,9 +25,21 @@ public final class Topics {
         if (text.indexOf('\0') >= 0) {
             return Optional.of("it contains a NUL character");
         }
+        if (hasLoneSurrogate(text)) {
+            return Optional.of("it contains half of a surrogate pair, which UTF-8 cannot hold");
+        }
         if (text.length() > MAX_BYTES / 3 && text.getBytes(UTF_8).length > MAX_BYTES) {
             return Optional.of("it is longer than 65,535 bytes");
         }
         return Optional.empty();
+    }
+
+    private static boolean hasLoneSurrogate(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at))) {
+                return !UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return false;
     }
 }

@@ -8,8 +8,8 @@ public enum Escaping {
     MQTT_TOPIC,
     /** Letters, digits and {@code . _ -} pass; each other byte becomes {@code _} and two hex digits. */
     NAME,
-    /** Percent-encoded as a segment of a URL's path. */
+    /** Percent-encoded as a segment of a URL's path. The segments {@code .} and {@code ..} are encoded twice. */
     URL_PATH,
-    /** Commas, spaces and backslashes get a backslash. */
+    /** Commas, spaces and backslashes get a backslash, and line ends are spelt with one. */
     LINE_PROTOCOL
 }

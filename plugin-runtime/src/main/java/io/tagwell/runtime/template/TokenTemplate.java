@@ -43,7 +43,7 @@ public final class TokenTemplate implements Template {
             if (text.startsWith("[[", at) || text.startsWith("]]", at)) {
                 literal.append(next);
                 at += 2;
-            } else if (next == '[' && text.indexOf(']', at) > 0) {
+            } else if (next == '[' && isClosed(text, at)) {
                 int end = text.indexOf(']', at);
                 tokens.add(Token.parse(text.substring(at + 1, end)));
                 literals.add(literal.toString());
@@ -59,6 +59,12 @@ public final class TokenTemplate implements Template {
         }
         literals.add(literal.toString());
         return new TokenTemplate(text, escaping, tokens, literals);
+    }
+
+    /** Whether the next bracket after this opening one closes it. */
+    private static boolean isClosed(String text, int opening) {
+        int closing = text.indexOf(']', opening);
+        return closing > 0 && text.lastIndexOf('[', closing) == opening;
     }
 
     public List<Token> tokens() {
