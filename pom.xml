@@ -12,6 +12,8 @@
     <module>plugin-api</module>
     <module>plugin-runtime</module>
     <module>plugin-testkit</module>
+    <module>mqtt-client</module>
+    <module>plugin-mqtt</module>
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>
@@ -46,6 +48,12 @@
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-mqtt-client</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-mqtt-client</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>io.tagwell</groupId>

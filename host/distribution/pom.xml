@@ -19,6 +19,7 @@
   -->
   <dependencies>
     <!-- plugins/ -->
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-mqtt</artifactId></dependency>
 
     <!-- bundles/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-api</artifactId></dependency>

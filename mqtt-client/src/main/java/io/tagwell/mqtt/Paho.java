@@ -1,0 +1,22 @@
+package io.tagwell.mqtt;
+
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.Qos;
+
+/** One of Paho's two clients, for one connection. No call waits. */
+interface Paho {
+    /** Hears, on a thread of Paho's, how a request ended. */
+    interface Completion {
+        void done(int packetId);
+
+        void failed(Throwable cause);
+    }
+
+    void connect(ConnectOptions options, PahoSocket socket, Completion completion) throws Exception;
+
+    void publish(Message message, Completion completion) throws Exception;
+
+    void subscribe(String filter, Qos qos, Completion completion) throws Exception;
+
+    void unsubscribe(String filter, Completion completion) throws Exception;
+}

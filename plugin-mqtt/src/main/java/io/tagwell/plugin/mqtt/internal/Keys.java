@@ -1,0 +1,63 @@
+package io.tagwell.plugin.mqtt.internal;
+
+import io.tagwell.api.mqtt.BrokerSettings;
+import io.tagwell.api.mqtt.Qos;
+import io.tagwell.api.settings.Escaping;
+import io.tagwell.api.settings.Setting;
+import io.tagwell.api.settings.Settings;
+import io.tagwell.api.settings.Template;
+import io.tagwell.mqtt.Welcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The plugin's own settings, and the whole list that each of its records takes. */
+final class Keys {
+    static final String TYPE = "MQTT";
+
+    static final Setting<String> TOPIC_FILTER = Setting.text("TopicFilter")
+            .required()
+            .help("What to read. $share/<group>/ before it shares the messages within that group.");
+    static final Setting<Qos> QOS =
+            Setting.choice("Qos", Qos.class).withDefault(Qos.AT_LEAST_ONCE).help("The quality of service.");
+    static final Setting<List<Settings>> FILTERS = Setting.groupList("Subscriptions", List.of(TOPIC_FILTER, QOS))
+            .required()
+            .help("The topic filters to subscribe to.");
+    static final Setting<Duration> RECONNECT_PERIOD = Setting.duration(
+                    "ReconnectPeriod", Duration.ofSeconds(1), Duration.ofDays(1))
+            .withDefault(Duration.ofSeconds(5))
+            .help("The wait before reconnecting. It grows with each failure, up to a minute.");
+    static final Setting<Integer> MAX_PACKET_BYTES =
+            Setting.integer("MaxPacketBytes", 1, Welcome.PROTOCOL_MAX_PACKET_BYTES);
+
+    static final Setting<Template> TOPIC =
+            Setting.template("Topic", Escaping.MQTT_TOPIC).required().help("Where rows are published.");
+    static final Setting<Boolean> RETAIN =
+            Setting.flag("Retain", false).help("Whether the broker keeps each topic's last row for later subscribers.");
+
+    private Keys() {}
+
+    static List<Setting<?>> source() {
+        List<Setting<?>> keys = connection();
+        keys.set(keys.indexOf(BrokerSettings.CLEAN_SESSION), BrokerSettings.CLEAN_SESSION.withDefault(false));
+        keys.set(
+                keys.indexOf(BrokerSettings.KEEP_ALIVE), BrokerSettings.KEEP_ALIVE.withDefault(Duration.ofSeconds(60)));
+        keys.add(FILTERS);
+        keys.add(RECONNECT_PERIOD);
+        keys.add(MAX_PACKET_BYTES.help("Larger messages go to the reject feed. By default, payloads over 16 MiB do."));
+        return keys;
+    }
+
+    static List<Setting<?>> destination() {
+        List<Setting<?>> keys = connection();
+        keys.add(MAX_PACKET_BYTES.help(
+                "The broker's limit, if it does not state one. Larger rows become dead letters."));
+        return keys;
+    }
+
+    private static List<Setting<?>> connection() {
+        List<Setting<?>> keys = new ArrayList<>(List.of(BrokerSettings.BROKER));
+        keys.addAll(BrokerSettings.ALL);
+        return keys;
+    }
+}
