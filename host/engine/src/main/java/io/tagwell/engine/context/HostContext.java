@@ -1,0 +1,78 @@
+package io.tagwell.engine.context;
+
+import io.tagwell.api.PluginContext;
+import io.tagwell.api.PluginState;
+import io.tagwell.api.SetupException;
+import io.tagwell.api.Severity;
+import io.tagwell.api.TlsMaterial;
+import io.tagwell.api.mqtt.BuiltInBroker;
+import io.tagwell.engine.events.Events;
+import io.tagwell.engine.plugins.Secrets;
+import io.tagwell.runtime.tls.PemTls;
+import javax.net.ssl.SSLContext;
+
+/** The context of one plugin instance, from its opening to its close. */
+public class HostContext implements PluginContext, AutoCloseable {
+    private final HubServices hub;
+    private final String id;
+    private final PluginState state;
+    private final Secrets secrets;
+    private final BrokerAccess broker;
+    private volatile boolean closed;
+
+    /** @param plugin any object of the plugin's, for its class loader */
+    public HostContext(HubServices hub, String id, Object plugin, PluginState state, Secrets secrets) {
+        this.hub = hub;
+        this.id = id;
+        this.state = state;
+        this.secrets = secrets;
+        broker = new BrokerAccess(hub, id, plugin);
+    }
+
+    @Override
+    public final String id() {
+        return id;
+    }
+
+    @Override
+    public final String hubId() {
+        return hub.hubId();
+    }
+
+    @Override
+    public final PluginState state() {
+        return state;
+    }
+
+    @Override
+    public final SSLContext tls(TlsMaterial material) throws SetupException {
+        return PemTls.client(material);
+    }
+
+    @Override
+    public final BuiltInBroker builtInBroker() {
+        return broker;
+    }
+
+    @Override
+    public final void event(Severity severity, String message) {
+        if (!closed) {
+            hub.events()
+                    .add(
+                            severity == Severity.INFO ? Events.Kind.LIFECYCLE : Events.Kind.ERROR,
+                            severity,
+                            id,
+                            secrets.hideIn(message));
+        }
+    }
+
+    protected final boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public final void close() {
+        closed = true;
+        broker.close();
+    }
+}

@@ -1,0 +1,21 @@
+package io.tagwell.engine.context;
+
+import io.tagwell.engine.events.Events;
+import io.tagwell.engine.ingest.Ingest;
+import io.tagwell.engine.records.JournalRecord;
+import io.tagwell.engine.routing.Router;
+import io.tagwell.engine.series.SeriesDictionary;
+import io.tagwell.store.journal.Journal;
+import io.tagwell.store.state.StateStore;
+import java.time.Clock;
+
+/** The parts of a running hub that sources, destinations and decoders are built on. */
+public record HubServices(
+        String hubId,
+        Journal<JournalRecord> journal,
+        StateStore state,
+        SeriesDictionary dictionary,
+        Router router,
+        Ingest ingest,
+        Events events,
+        Clock clock) {}

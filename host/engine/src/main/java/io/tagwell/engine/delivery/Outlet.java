@@ -1,0 +1,213 @@
+package io.tagwell.engine.delivery;
+
+import io.tagwell.api.Status;
+import io.tagwell.engine.config.BackpressureMode;
+import io.tagwell.engine.config.DestinationConfig;
+import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.context.StoredPluginState;
+import io.tagwell.engine.plugins.Condition;
+import io.tagwell.engine.plugins.ConditionLog;
+import io.tagwell.engine.plugins.Secrets;
+import io.tagwell.runtime.row.Selection;
+import io.tagwell.runtime.row.TopicSubscription;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One destination id: its subscriptions' cursors, which last until they are discarded, and its pump, which runs while
+ * its record and its plugin allow. {@link Deliveries} changes it, one change at a time.
+ */
+final class Outlet {
+    static final String STATE_KIND = "destination";
+
+    private final HubServices hub;
+    private final String id;
+    private final ConditionLog condition;
+    private final Map<String, SubscriptionFlow> flows = new ConcurrentSkipListMap<>();
+    private final LongAdder deliveredRows = new LongAdder();
+    private volatile @Nullable Instant lastDelivery;
+    private volatile @Nullable DestinationConfig config;
+    private volatile boolean recordsKnown;
+    private volatile @Nullable Pump pump;
+    private boolean pumpStopping;
+
+    Outlet(HubServices hub, String id) {
+        this.hub = hub;
+        this.id = id;
+        condition = new ConditionLog(id, hub.events());
+    }
+
+    void load(SubscriptionRecord record) throws IOException {
+        flows.put(record.name(), new SubscriptionFlow(hub, id, record.name(), new Cursors(hub, record)));
+    }
+
+    /**
+     * The first step of a change. New subscriptions begin before old ones end, so that renaming one leaves no gap.
+     *
+     * @param next null if the configuration has no such record
+     * @param through what a subscription that has left the configuration may still send
+     */
+    void begin(@Nullable DestinationConfig next, boolean known, long through) throws IOException {
+        config = next;
+        recordsKnown = known;
+        Pump running = pump;
+        if (running != null
+                && (next == null || !next.enabled() || !running.binding().equals(next.binding()))) {
+            running.requestStop(flow -> isOrphan(flow) && flow.owes(through));
+            pumpStopping = true;
+        }
+        for (DestinationConfig.Entry entry : entries()) {
+            Selection selection = entry.selection();
+            if (selection != null && !flows.containsKey(entry.name())) {
+                flows.put(
+                        entry.name(),
+                        new SubscriptionFlow(hub, id, entry.name(), Cursors.create(hub, id, entry.name(), selection)));
+            }
+        }
+    }
+
+    /** The second step. It follows the first even if that failed. */
+    void awaitStopped() {
+        Pump running = pump;
+        if (running != null && pumpStopping) {
+            running.awaitStop();
+            pump = null;
+            pumpStopping = false;
+        }
+    }
+
+    /** The last step. */
+    void finish(long through, long dropLimit) throws IOException {
+        DestinationConfig current = config;
+        for (SubscriptionFlow flow : flows.values()) {
+            if (current != null) {
+                flow.dropBeyond(
+                        current.backpressureMode() == BackpressureMode.DROP_OLDEST ? dropLimit : Long.MAX_VALUE);
+            }
+            if (isOrphan(flow) && !flow.owes(through) && !flow.hasDeadLetters()) {
+                discard(flow);
+            }
+        }
+        if (pump != null) {
+            return;
+        }
+        for (DestinationConfig.Entry entry : entries()) {
+            SubscriptionFlow flow = flows.get(entry.name());
+            if (flow != null && entry.selection() != null) {
+                flow.select(entry.selection());
+            }
+        }
+        DestinationConfig.Binding binding = current == null ? null : current.binding();
+        if (current == null) {
+            condition.set(new Condition(
+                    Status.STOPPED,
+                    recordsKnown
+                            ? "Its record is no longer in bridge.config. The backlog waits until it is discarded or given to another subscription."
+                            : "bridge.config cannot be read. The backlog waits."));
+        } else if (!current.enabled() || binding == null) {
+            condition.set(Condition.idle(current.enabled(), current.type(), current.error()));
+        } else {
+            Pump started = new Pump(hub, this, binding, secretsOf(binding));
+            pump = started;
+            started.start();
+        }
+    }
+
+    static Secrets secretsOf(DestinationConfig.Binding binding) {
+        return Secrets.of(Stream.concat(
+                Stream.of(binding.settings()), binding.subscriptions().stream().map(TopicSubscription::settings)));
+    }
+
+    private List<DestinationConfig.Entry> entries() {
+        DestinationConfig current = config;
+        return current == null || current.subscriptions() == null ? List.of() : current.subscriptions();
+    }
+
+    /** Whether the configuration is known not to name it. */
+    boolean isOrphan(SubscriptionFlow flow) {
+        DestinationConfig current = config;
+        boolean namesKnown = recordsKnown && (current == null || current.subscriptions() != null);
+        return namesKnown && entries().stream().noneMatch(entry -> entry.name().equals(flow.name()));
+    }
+
+    void discard(SubscriptionFlow orphan) throws IOException {
+        orphan.delete();
+        forget(orphan);
+    }
+
+    void forget(SubscriptionFlow orphan) {
+        flows.remove(orphan.name());
+    }
+
+    /** Whether nothing is left of it. Its plugin's state is then deleted too. */
+    boolean retireIfEmpty() throws IOException {
+        if (config != null || !flows.isEmpty()) {
+            return false;
+        }
+        new StoredPluginState(hub.state(), STATE_KIND, id).clear();
+        hub.events().info(id, "Deleted");
+        return true;
+    }
+
+    void delivered(int rows) {
+        deliveredRows.add(rows);
+        lastDelivery = hub.clock().instant();
+    }
+
+    String id() {
+        return id;
+    }
+
+    ConditionLog condition() {
+        return condition;
+    }
+
+    Optional<Pump> pump() {
+        return Optional.ofNullable(pump);
+    }
+
+    Optional<SubscriptionFlow> flow(String name) {
+        return Optional.ofNullable(flows.get(name));
+    }
+
+    Collection<SubscriptionFlow> flows() {
+        return flows.values();
+    }
+
+    DestinationStatus status() throws IOException {
+        DestinationConfig current = config;
+        List<String> warnings = new ArrayList<>(current == null ? List.of() : current.warnings());
+        List<SubscriptionStatus> subscriptions = new ArrayList<>();
+        for (SubscriptionFlow flow : flows.values()) {
+            SubscriptionStatus status = flow.status(isOrphan(flow));
+            subscriptions.add(status);
+            if (status.orphaned() && current != null) {
+                warnings.add(
+                        "The subscription " + flow.name()
+                                + " is no longer in bridge.config. Its backlog waits until it is discarded or given to another.");
+            }
+            if (status.dropped() > 0) {
+                warnings.add("DropOldest has skipped " + status.dropped() + " messages of the subscription "
+                        + flow.name() + ".");
+            }
+        }
+        return new DestinationStatus(
+                id,
+                current == null ? id : current.name(),
+                current == null ? "" : current.type(),
+                condition.current(),
+                warnings,
+                deliveredRows.sum(),
+                lastDelivery,
+                subscriptions);
+    }
+}

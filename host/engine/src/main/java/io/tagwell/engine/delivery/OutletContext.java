@@ -1,0 +1,115 @@
+package io.tagwell.engine.delivery;
+
+import io.tagwell.api.PluginState;
+import io.tagwell.api.Status;
+import io.tagwell.api.destination.Batch;
+import io.tagwell.api.destination.DestinationContext;
+import io.tagwell.api.destination.Lane;
+import io.tagwell.api.destination.Position;
+import io.tagwell.api.destination.Row;
+import io.tagwell.api.destination.Subscription;
+import io.tagwell.engine.context.HostContext;
+import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.plugins.Condition;
+import io.tagwell.engine.plugins.PluginFailure;
+import io.tagwell.engine.plugins.Secrets;
+import io.tagwell.runtime.row.GrowingSchema;
+import io.tagwell.runtime.row.JsonRows;
+import io.tagwell.runtime.row.PlacedRow;
+import io.tagwell.runtime.row.RowBatch;
+import io.tagwell.runtime.row.RowContent;
+import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.template.UnresolvedTokenException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The context of one open destination. */
+final class OutletContext extends HostContext implements DestinationContext {
+    private final HubServices hub;
+    private final Runnable wake;
+    private final Map<String, GrowingSchema> schemas = new ConcurrentHashMap<>();
+    private final AtomicInteger pauses = new AtomicInteger();
+    private volatile @Nullable PluginFailure failure;
+    private volatile @Nullable Condition pause;
+
+    OutletContext(HubServices hub, String id, Object plugin, PluginState state, Secrets secrets, Runnable wake) {
+        super(hub, id, plugin, state, secrets);
+        this.hub = hub;
+        this.wake = wake;
+    }
+
+    @Override
+    public byte[] json(Row row) {
+        return JsonRows.of(row, hub.clock().instant());
+    }
+
+    @Override
+    public Batch currentValues(Subscription subscription) {
+        TopicSubscription topics = (TopicSubscription) subscription;
+        List<PlacedRow> rows = new ArrayList<>();
+        long epoch = hub.journal().epoch();
+        for (RowContent row :
+                CurrentRows.of(hub.dictionary(), topics.selection().filter(), Long.MAX_VALUE)) {
+            try {
+                rows.add(new PlacedRow(
+                        new Position(epoch, rows.size() + 1L, 0),
+                        row,
+                        topics.addresses(row.instance(), row.cells()::valueOf)));
+            } catch (UnresolvedTokenException e) {
+                // It has no address yet, so there is nowhere to announce it.
+            }
+        }
+        return batch(LaneRecord.newLane(Lane.Kind.SNAPSHOT), topics, rows);
+    }
+
+    /** All of a subscription's batches share one schema while the destination is open. */
+    Batch batch(Lane lane, TopicSubscription subscription, List<PlacedRow> rows) {
+        GrowingSchema schema = schemas.computeIfAbsent(subscription.name(), unused -> new GrowingSchema());
+        synchronized (schema) {
+            return new RowBatch(lane, subscription, schema, rows);
+        }
+    }
+
+    @Override
+    public void fail(Exception cause) {
+        if (failure == null) {
+            failure = PluginFailure.of(cause);
+        }
+        wake.run();
+    }
+
+    @Override
+    public void pause(Status status, String detail) {
+        pause = new Condition(status, detail);
+        pauses.incrementAndGet();
+        wake.run();
+    }
+
+    @Override
+    public void resume() {
+        pause = null;
+        wake.run();
+    }
+
+    void throwIfFailed() throws PluginFailure {
+        PluginFailure cause = failure;
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
+    /** What to show while it is paused; otherwise null. */
+    @Nullable
+    Condition paused() {
+        return pause;
+    }
+
+    /** Rises with each pause, so that one which has ended already is not missed. */
+    int pauses() {
+        return pauses.get();
+    }
+}

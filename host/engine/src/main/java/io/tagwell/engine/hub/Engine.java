@@ -1,0 +1,300 @@
+package io.tagwell.engine.hub;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.engine.config.ConfigSnapshot;
+import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.decoders.Decoders;
+import io.tagwell.engine.delivery.Deliveries;
+import io.tagwell.engine.events.Events;
+import io.tagwell.engine.history.Historian;
+import io.tagwell.engine.ingest.Admission;
+import io.tagwell.engine.ingest.Ingest;
+import io.tagwell.engine.ingest.Outcome;
+import io.tagwell.engine.plugins.Plugins;
+import io.tagwell.engine.plugins.Supervisor;
+import io.tagwell.engine.records.JournalRecord;
+import io.tagwell.engine.records.Origin;
+import io.tagwell.engine.routing.RejectFeed;
+import io.tagwell.engine.routing.Router;
+import io.tagwell.engine.series.SeriesDictionary;
+import io.tagwell.engine.sources.Sources;
+import io.tagwell.engine.threads.Deadline;
+import io.tagwell.engine.threads.Threads;
+import io.tagwell.store.disk.Disk;
+import io.tagwell.store.history.HistoryOptions;
+import io.tagwell.store.journal.Journal;
+import io.tagwell.store.journal.JournalOptions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The running data path: ingest, the journal, and all that follows it. It knows nothing of files of configuration. */
+public final class Engine implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final long TICK_MILLIS = 100;
+    private static final int CHORES = 4;
+    private static final Duration STOP_TIME = Duration.ofSeconds(6);
+
+    /**
+     * Where the engine keeps its data, and its sizes.
+     *
+     * @param heapBytes what the number of series is limited by
+     */
+    public record Setup(
+            Disk disk,
+            Path data,
+            Path history,
+            String hubId,
+            long heapBytes,
+            JournalOptions journalOptions,
+            HistoryOptions historyOptions,
+            Clock clock) {
+        Path journal() {
+            return data.resolve("journal");
+        }
+    }
+
+    private interface Chore {
+        void run() throws IOException;
+    }
+
+    private final Storage storage;
+    private final Events events;
+    private final RejectFeed rejects;
+    private final Router router;
+    private final Historian historian;
+    private final Ingest ingest;
+    private final JournalKeeper keeper;
+    private final Sources sources;
+    private final Decoders decoders;
+    private final Deliveries deliveries;
+    private final ScheduledExecutorService chores =
+            Executors.newScheduledThreadPool(CHORES, Threads.named("housekeeping"));
+    private final ReentrantLock applying = new ReentrantLock();
+    /** A configuration that could not be put in force whole, for want of a working disk. */
+    private volatile @Nullable ConfigSnapshot unapplied;
+
+    private volatile boolean closed;
+
+    private Engine(Setup setup, Storage storage, Admission admission, Plugins plugins, Events events)
+            throws IOException {
+        this.storage = storage;
+        this.events = events;
+        Journal<JournalRecord> journal = storage.journal();
+        rejects = new RejectFeed(storage.state());
+        router = new Router(journal, storage.dictionary(), storage.values(), rejects, events);
+        storage.opened().push(router::close);
+        router.start();
+        historian = new Historian(storage.history(), journal, events);
+        storage.opened().push(historian::close);
+        historian.start();
+        ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
+        keeper = new JournalKeeper(setup, storage, router, rejects, historian, admission, events);
+        HubServices services = new HubServices(
+                setup.hubId(), journal, storage.state(), storage.dictionary(), router, ingest, events, setup.clock());
+        sources = new Sources(services);
+        decoders = new Decoders(services, plugins, sources);
+        deliveries = new Deliveries(services);
+    }
+
+    /** Recovers what is stored, and puts the configuration in force. */
+    public static Engine start(Setup setup, ConfigSnapshot config, Plugins plugins, Events events) throws IOException {
+        Admission admission = new Admission();
+        Storage storage = Storage.open(setup, admission, events);
+        Engine engine;
+        try {
+            engine = new Engine(setup, storage, admission, plugins, events);
+        } catch (IOException | RuntimeException e) {
+            try (storage) {
+                throw e;
+            }
+        }
+        engine.apply(config);
+        // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
+        engine.every("watch the disk", () -> {
+            engine.keeper.watchDisk();
+            engine.ingest.tick();
+        });
+        engine.every("tidy the journal", engine.keeper::tidy);
+        engine.every("save the cursors", engine.deliveries::tick);
+        var unused = engine.chores.scheduleWithFixedDelay(engine::applyAgain, 1, 1, TimeUnit.SECONDS);
+        return engine;
+    }
+
+    private void every(String what, Chore chore) {
+        var unused = chores.scheduleWithFixedDelay(
+                () -> attempt(what, chore), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    private boolean attempt(String what, Chore chore) {
+        try {
+            chore.run();
+            return true;
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("Could not {}", what, e);
+            events.error(Events.HUB, "Could not " + what + ": " + (e instanceof IOException ? e.getMessage() : e));
+            return false;
+        }
+    }
+
+    /** Readers get their cursors before anything new can come in. */
+    public void apply(ConfigSnapshot config) {
+        applying.lock();
+        try {
+            if (closed) {
+                return;
+            }
+            keeper.reserve(config.settings().diskReserveBytes());
+            attempt("watch the disk", keeper::watchDisk);
+            boolean decoding = attempt("start the decoders", () -> {
+                decoders.apply(config.settings().ingest().decoders());
+                ingest.configure(config.settings().ingest());
+            });
+            boolean delivering = attempt("start the destinations", () -> deliveries.apply(config));
+            if (config.recordsKnown()) {
+                sources.apply(config.sources());
+            }
+            unapplied = decoding && delivering ? null : config;
+        } finally {
+            applying.unlock();
+        }
+    }
+
+    /** Asks for the configuration only when its turn has come, so that an older one never follows a newer. */
+    void apply(Supplier<ConfigSnapshot> newest) {
+        applying.lock();
+        try {
+            apply(newest.get());
+        } finally {
+            applying.unlock();
+        }
+    }
+
+    private void applyAgain() {
+        if (unapplied != null && applying.tryLock()) {
+            try {
+                Optional.ofNullable(unapplied).ifPresent(this::apply);
+            } finally {
+                applying.unlock();
+            }
+        }
+    }
+
+    /** Stores one message, and returns once it is on disk: with the reason if it was refused. */
+    public Optional<String> publish(Origin origin, Message message, long payloadBytes) throws IOException {
+        CompletableFuture<Optional<String>> result = new CompletableFuture<>();
+        Outcome outcome = new Outcome() {
+            @Override
+            public void stored() {
+                result.complete(Optional.empty());
+            }
+
+            @Override
+            public void refused(String reason) {
+                result.complete(Optional.of(reason));
+            }
+
+            @Override
+            public void failed(IOException cause) {
+                result.completeExceptionally(cause);
+            }
+        };
+        if (payloadBytes > Message.MAX_PAYLOAD_BYTES) {
+            ingest.inlet(origin).refuse(message, payloadBytes, Ingest.TOO_LARGE, outcome);
+        } else {
+            ingest.inlet(origin).accept(message, outcome);
+        }
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+        }
+    }
+
+    /** Topics and their current values, with everything that was acknowledged before the call. */
+    public SeriesDictionary series() throws IOException {
+        router.awaitTail();
+        return storage.dictionary();
+    }
+
+    /** The reject feed, with every refusal that was answered before the call. */
+    public RejectFeed rejects() throws IOException {
+        router.awaitTail();
+        return rejects;
+    }
+
+    public Ingest ingest() {
+        return ingest;
+    }
+
+    public Historian historian() {
+        return historian;
+    }
+
+    public Sources sources() {
+        return sources;
+    }
+
+    public Decoders decoders() {
+        return decoders;
+    }
+
+    public Deliveries deliveries() {
+        return deliveries;
+    }
+
+    public DiskStatus disk() throws IOException {
+        return keeper.status();
+    }
+
+    /** Nothing depends on getting through this: it only spares the next start some work, and others some repeats. */
+    @Override
+    public void close() throws IOException {
+        closed = true;
+        Deadline deadline = Deadline.in(STOP_TIME);
+        boolean locked = tryLock(deadline);
+        List<Supervisor> running = Stream.of(sources.running(), decoders.running(), deliveries.running())
+                .flatMap(List::stream)
+                .toList();
+        running.forEach(Supervisor::requestStop);
+        running.forEach(supervisor -> supervisor.awaitStop(deadline));
+        if (locked) {
+            applying.unlock();
+        }
+        ingest.admission().close();
+        chores.shutdown();
+        try (storage) {
+            chores.awaitTermination(1, TimeUnit.SECONDS);
+            attempt("save the cursors", deliveries::save);
+            attempt("save the current values", keeper::checkpoint);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean tryLock(Deadline deadline) {
+        try {
+            return applying.tryLock(deadline.left().toMillis() / 2, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+}

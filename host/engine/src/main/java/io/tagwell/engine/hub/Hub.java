@@ -1,0 +1,136 @@
+package io.tagwell.engine.hub;
+
+import io.tagwell.engine.access.AdminToken;
+import io.tagwell.engine.config.ConfigSnapshot;
+import io.tagwell.engine.config.Configuration;
+import io.tagwell.engine.config.HubIdentity;
+import io.tagwell.engine.events.EventLog;
+import io.tagwell.engine.events.Events;
+import io.tagwell.engine.plugins.Plugins;
+import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.LocalDisk;
+import io.tagwell.store.history.HistoryOptions;
+import io.tagwell.store.journal.JournalOptions;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A running hub: the engine, with the configuration, identity, events and access of its home folder. */
+public final class Hub implements Closeable {
+    private final Path home;
+    private final Instant started = Instant.now();
+    private final EventLog events;
+    private final Plugins plugins;
+    private final HubIdentity identity;
+    private final AdminToken adminToken;
+    private final Configuration configuration;
+    private final String historianPath;
+    private final Engine engine;
+
+    private Hub(Path home, Map<String, String> environment, Disk disk, EventLog events) throws IOException {
+        this.home = home;
+        this.events = events;
+        plugins = new Plugins(events);
+        identity = HubIdentity.open(home, disk);
+        adminToken = AdminToken.open(home, disk);
+        configuration = Configuration.open(home, environment, plugins, events, disk);
+        ConfigSnapshot first = configuration.snapshot();
+        historianPath = first.settings().historianPath();
+        Engine.Setup setup = new Engine.Setup(
+                disk,
+                home.resolve("data"),
+                home.resolve(historianPath),
+                identity.id(),
+                Runtime.getRuntime().maxMemory(),
+                JournalOptions.DEFAULT,
+                HistoryOptions.DEFAULT,
+                Clock.systemUTC());
+        if (!first.fileErrors().isEmpty() && disk.exists(setup.journal()) && !disk.exists(setup.history())) {
+            throw new IOException("History is not in its default folder, so the configuration must be mended first: "
+                    + first.fileErrors().get(0));
+        }
+        engine = Engine.start(setup, first, plugins, events);
+    }
+
+    /** Returns once what is stored is recovered, and every subscription has its cursor. */
+    public static Hub start(Path home, Map<String, String> environment) throws IOException {
+        EventLog events = EventLog.open(home.resolve("data/catalog"), Clock.systemUTC());
+        Hub hub;
+        try {
+            hub = new Hub(home, environment, new LocalDisk(), events);
+        } catch (IOException | RuntimeException e) {
+            events.close();
+            throw e;
+        }
+        hub.configuration.onChange(hub.engine::apply);
+        // A decoder's coming or going changes no record, so the configuration does not tell of it.
+        hub.plugins.onChange(() -> hub.engine.apply(hub.configuration::snapshot));
+        hub.configuration.watch();
+        events.info(Events.HUB, "Started");
+        return hub;
+    }
+
+    /** What the operator should know of the hub as a whole. */
+    public List<String> warnings() throws IOException {
+        List<String> warnings = new ArrayList<>(configuration.snapshot().fileErrors());
+        if (!configuration.snapshot().settings().historianPath().equals(historianPath)) {
+            warnings.add(
+                    "Historian:Path has changed. Stop the hub, move " + historianPath + " there, and start it again.");
+        }
+        if (engine.series().full()) {
+            warnings.add(
+                    "The hub holds as many series as its heap allows. New fields are forwarded but not stored: see the reject feed.");
+        } else if (engine.ingest().counts().messagesPastSeriesLimit() > 0) {
+            warnings.add(
+                    "A topic is past the limit of 100,000 fields. New fields are forwarded but not stored: see the reject feed.");
+        }
+        return warnings;
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    public Instant started() {
+        return started;
+    }
+
+    public EventLog events() {
+        return events;
+    }
+
+    public Plugins plugins() {
+        return plugins;
+    }
+
+    public HubIdentity identity() {
+        return identity;
+    }
+
+    public AdminToken adminToken() {
+        return adminToken;
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** The engine goes first: closing the configuration waits for a change in progress, and the engine does not. */
+    @Override
+    public void close() throws IOException {
+        try (events;
+                configuration;
+                engine) {
+            events.info(Events.HUB, "Stopping");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.tagwell.engine.hub;
+
+import io.tagwell.engine.delivery.Deliveries;
+import io.tagwell.engine.events.Events;
+import io.tagwell.engine.ingest.Admission;
+import io.tagwell.engine.records.JournalRecord;
+import io.tagwell.engine.records.JournalRecords;
+import io.tagwell.engine.series.CurrentValues;
+import io.tagwell.engine.series.SeriesDictionary;
+import io.tagwell.store.disk.DamageListener;
+import io.tagwell.store.disk.Disk;
+import io.tagwell.store.history.EmbeddedHistory;
+import io.tagwell.store.history.History;
+import io.tagwell.store.journal.CommitHook;
+import io.tagwell.store.journal.Journal;
+import io.tagwell.store.journal.SegmentedJournal;
+import io.tagwell.store.state.LogStateStore;
+import io.tagwell.store.state.StateStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Everything under {@code data/} that keeps the promise, opened and recovered in the order in which it depends. */
+record Storage(
+        StateStore state,
+        SeriesDictionary dictionary,
+        CurrentValues values,
+        History history,
+        Journal<JournalRecord> journal,
+        Deque<Closeable> opened)
+        implements Closeable {
+    /** The share of the heap that topics and series may fill. */
+    private static final double SERIES_HEAP_SHARE = 0.6;
+
+    static Storage open(Engine.Setup setup, Admission admission, Events events) throws IOException {
+        Deque<Closeable> opened = new ArrayDeque<>();
+        try {
+            return open(setup, admission, events, opened);
+        } catch (IOException | RuntimeException e) {
+            closeAll(opened, e);
+            throw e;
+        }
+    }
+
+    private static Storage open(Engine.Setup setup, Admission admission, Events events, Deque<Closeable> opened)
+            throws IOException {
+        Disk disk = setup.disk();
+        DamageListener report = damage -> events.error(Events.HUB, damage);
+        AtomicBoolean namesDamaged = new AtomicBoolean();
+        // A store of its own, so that a commit of the journal never waits behind dead letters or a checkpoint.
+        StateStore names = LogStateStore.open(disk, setup.data().resolve("series"), damage -> {
+            namesDamaged.set(true);
+            report.damaged(damage);
+        });
+        opened.push(names);
+        StateStore state = LogStateStore.open(disk, setup.data().resolve("state"), report);
+        opened.push(state);
+        SeriesDictionary dictionary = SeriesDictionary.open(names, (long) (setup.heapBytes() * SERIES_HEAP_SHARE));
+        CurrentValues values = CurrentValues.open(dictionary, state);
+        History history = EmbeddedHistory.open(disk, setup.history(), dictionary, setup.historyOptions(), report);
+        opened.push(history);
+        long seen =
+                Math.max(Math.max(history.sealedThrough(), values.checkpointed()), Deliveries.furthestCursor(state));
+        CommitHook beforeCommit = () -> {
+            admission.checkCommit();
+            dictionary.sync();
+        };
+        Journal<JournalRecord> journal = SegmentedJournal.open(
+                disk,
+                setup.journal(),
+                new JournalRecords(),
+                setup.journalOptions().withKnownSequence(seen),
+                beforeCommit,
+                report);
+        opened.push(journal);
+        if (namesDamaged.get()
+                || (dictionary.topicCount() == 0 && history.stats().files() > 0)) {
+            dictionary.skipPossiblyUsedIds();
+        }
+        return new Storage(state, dictionary, values, history, journal, opened);
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOException failures = new IOException("The hub's storage did not close cleanly");
+        closeAll(opened, failures);
+        if (failures.getSuppressed().length > 0) {
+            throw failures;
+        }
+    }
+
+    private static void closeAll(Deque<Closeable> opened, Exception failures) {
+        while (!opened.isEmpty()) {
+            try {
+                opened.pop().close();
+            } catch (IOException e) {
+                failures.addSuppressed(e);
+            }
+        }
+    }
+}

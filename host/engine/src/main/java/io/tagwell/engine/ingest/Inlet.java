@@ -1,0 +1,64 @@
+package io.tagwell.engine.ingest;
+
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.engine.records.Derivation;
+import io.tagwell.engine.records.Origin;
+import io.tagwell.engine.records.StoredMessage;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sender's way into the hub. Its messages are stored, and their outcomes told, in order. Once one has failed so do
+ * all later ones, so what is stored is always an unbroken run: the sender gets a new inlet and sends the rest again.
+ */
+public final class Inlet {
+    private final Ingest ingest;
+    private final Origin origin;
+    private volatile @Nullable IOException failure;
+
+    Inlet(Ingest ingest, Origin origin) {
+        this.ingest = ingest;
+        this.origin = origin;
+    }
+
+    /** Decodes on the caller's thread, and never waits for the disk. The caller bounds what it has pending. */
+    public void accept(Message message, Outcome outcome) {
+        ingest.accept(this, message, outcome);
+    }
+
+    /** Puts a message that the sender itself will not take in the reject feed. */
+    public void refuse(Message message, long payloadBytes, String reason, Outcome outcome) {
+        ingest.refuse(this, message, payloadBytes, reason, outcome);
+    }
+
+    /**
+     * Stores what a plugin decoded. It may use the disk reserve, since it lets the journal go.
+     *
+     * @param source the stored message that it comes from, with part 0; null for a timeout's samples
+     * @param done the last part that is in the journal already
+     */
+    public void derive(List<DecodedSample> samples, @Nullable Derivation source, Derivation done, Outcome outcome) {
+        ingest.derive(this, samples, source, done, outcome);
+    }
+
+    /** Puts a stored message that its decoder cannot read in the reject feed. It may use the disk reserve. */
+    public void refuseStored(StoredMessage stored, String reason, Outcome outcome) {
+        ingest.refuseStored(this, stored, reason, outcome);
+    }
+
+    Origin origin() {
+        return origin;
+    }
+
+    @Nullable
+    IOException failure() {
+        return failure;
+    }
+
+    void fail(IOException cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+    }
+}

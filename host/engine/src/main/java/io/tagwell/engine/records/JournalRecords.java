@@ -1,0 +1,100 @@
+package io.tagwell.engine.records;
+
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.Qos;
+import io.tagwell.store.binary.BinaryReader;
+import io.tagwell.store.binary.BinaryWriter;
+import io.tagwell.store.journal.RecordCodec;
+
+/** The stored form of the journal's records. A kind's layout never changes: a new layout is a new kind. */
+public final class JournalRecords implements RecordCodec<JournalRecord> {
+    private static final int MESSAGE = 1;
+    private static final int DERIVED = 2;
+    private static final int REFUSAL = 3;
+    private static final int BARRIER = 4;
+    private static final int STATE_CHANGE = 5;
+    private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
+
+    @Override
+    public int key(JournalRecord record) {
+        if (record instanceof StateChange change) {
+            return change.owner().key();
+        }
+        return record instanceof TopicRecord routed ? Facet.key(routed.topicId(), routed.facets()) : 0;
+    }
+
+    @Override
+    public void encode(JournalRecord record, BinaryWriter out) {
+        if (record instanceof StoredMessage stored) {
+            Message message = stored.message();
+            out.u8(MESSAGE).varint(stored.topicId()).text(message.topic()).int64(stored.arrivalMicros());
+            writeOrigin(stored.origin(), out);
+            out.u8(message.qos().level())
+                    .flag(message.retained())
+                    .text(stored.decoder())
+                    .bytes(message.payload());
+            stored.samples().write(out, stored.arrivalMicros());
+        } else if (record instanceof DerivedSamples derived) {
+            Derivation source = derived.source();
+            out.u8(DERIVED).varint(derived.topicId()).text(derived.topic()).int64(derived.arrivalMicros());
+            out.flag(source != null);
+            if (source != null) {
+                out.text(source.format()).varint(source.sequence()).varint(source.part());
+            }
+            derived.samples().write(out, derived.arrivalMicros());
+        } else if (record instanceof Refusal refusal) {
+            out.u8(REFUSAL).text(refusal.topic());
+            writeOrigin(refusal.origin(), out);
+            out.int64(refusal.arrivalMicros())
+                    .text(refusal.reason())
+                    .bytes(refusal.payload())
+                    .varint(refusal.payloadBytes());
+        } else if (record instanceof StateChange change) {
+            out.u8(STATE_CHANGE).u8(change.owner().ordinal()).bytes(change.body());
+        } else {
+            out.u8(BARRIER);
+        }
+    }
+
+    @Override
+    public JournalRecord decode(BinaryReader in) {
+        int kind = in.u8();
+        return switch (kind) {
+            case MESSAGE -> readMessage(in);
+            case DERIVED -> readDerived(in);
+            case REFUSAL -> new Refusal(in.text(), readOrigin(in), in.int64(), in.text(), in.bytes(), in.varint());
+            case STATE_CHANGE -> new StateChange(StateChange.Owner.values()[in.u8()], in.bytes());
+            case BARRIER -> new Barrier();
+            default ->
+                throw new IllegalStateException("The journal has a record of kind " + kind + ", from a later Tagwell");
+        };
+    }
+
+    private static StoredMessage readMessage(BinaryReader in) {
+        int topicId = in.smallVarint();
+        String topic = in.text();
+        long arrival = in.int64();
+        Origin origin = readOrigin(in);
+        Qos qos = Qos.of(in.u8());
+        boolean retained = in.flag();
+        String decoder = in.text();
+        Message message = new Message(topic, in.bytes(), qos, retained);
+        return new StoredMessage(topicId, message, origin, arrival, decoder, Samples.read(in, arrival));
+    }
+
+    private static DerivedSamples readDerived(BinaryReader in) {
+        int topicId = in.smallVarint();
+        String topic = in.text();
+        long arrival = in.int64();
+        Derivation source = in.flag() ? new Derivation(in.text(), in.varint(), in.smallVarint()) : null;
+        return new DerivedSamples(topicId, topic, arrival, Samples.read(in, arrival), source);
+    }
+
+    private static void writeOrigin(Origin origin, BinaryWriter out) {
+        out.u8(origin.kind().ordinal()).text(origin.id());
+    }
+
+    private static Origin readOrigin(BinaryReader in) {
+        return new Origin(ORIGINS[in.u8()], in.text());
+    }
+}

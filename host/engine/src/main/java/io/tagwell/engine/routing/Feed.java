@@ -1,0 +1,319 @@
+package io.tagwell.engine.routing;
+
+import io.tagwell.engine.records.JournalRecord;
+import io.tagwell.store.journal.JournalReader;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reader's matching records, in order. While the reader keeps up they come from the router through a short queue.
+ * When it does not, the router only counts them and a shared pool reads them back from the journal as they are asked
+ * for, so a backlog costs no memory and slows nobody. Thread-safe.
+ *
+ * <p>Three marks follow each other: what was taken by {@link #poll}, what is {@link #confirm confirmed}, and what the
+ * journal {@link #keepAfter may forget}.
+ */
+public final class Feed implements AutoCloseable {
+    /** For a feed that follows the journal for ever. */
+    public static final long ENDLESS = Long.MAX_VALUE;
+
+    private static final int QUEUE_RECORDS = 8192;
+    private static final int QUEUE_BYTES = 2 << 20;
+
+    private final Router router;
+    private final Matches matches;
+    private final Interest interest;
+    private final String holder;
+    private final long until;
+
+    private final Deque<Routed> queue = new ArrayDeque<>();
+    private long queuedBytes;
+    /** Whether the router fills the queue. If not, it is complete up to {@link #filled}. */
+    private boolean live;
+
+    private long filled;
+    private boolean refilling;
+    private @Nullable JournalReader<JournalRecord> reader;
+    /** Rises whenever the queue is thrown away, which voids a refill in progress. */
+    private int generation;
+
+    private @Nullable IOException readFailure;
+
+    /** No match is later than this. */
+    private long lastMatch;
+
+    private long taken;
+    private long confirmed;
+    private long kept;
+    private long heldBack = ENDLESS;
+    private long backlog;
+    private boolean closed;
+    private @Nullable Routed oldest;
+    private volatile Runnable listener = () -> {};
+
+    /** The router offers what follows {@code routed}; what is before that is yet to be counted. */
+    Feed(Router router, Matches matches, Interest interest, String holder, long after, long routed, long until) {
+        this.router = router;
+        this.matches = matches;
+        this.interest = interest;
+        this.holder = holder;
+        this.until = until;
+        lastMatch = Math.min(routed, until);
+        filled = after;
+        taken = after;
+        confirmed = after;
+        kept = after;
+        live = lastMatch <= after;
+    }
+
+    void countBacklog(long after, long routed) throws IOException {
+        long through = Math.min(routed, until);
+        long waiting = after < through ? matches.count(after, through) : 0;
+        synchronized (this) {
+            backlog += waiting;
+            if (backlog == 0) {
+                lastMatch = after;
+                live = true;
+            }
+        }
+    }
+
+    /** Runs, on a thread that must not be held up, when there may be more to poll. */
+    public void onReady(Runnable wake) {
+        listener = wake;
+    }
+
+    void wake() {
+        listener.run();
+    }
+
+    synchronized void offer(Routed match) {
+        long before = match.sequence() - 1;
+        if (before < taken) {
+            return;
+        }
+        // With nothing outstanding, the marks jump over what did not match.
+        kept = lastMatch <= kept ? before : kept;
+        confirmed = lastMatch <= confirmed ? before : confirmed;
+        lastMatch = match.sequence();
+        backlog++;
+        if (live && isQueueFull()) {
+            live = false;
+            filled = before;
+            dropReader();
+        } else if (live) {
+            enqueue(match);
+        }
+    }
+
+    private boolean isQueueFull() {
+        return queue.size() >= QUEUE_RECORDS || queuedBytes >= QUEUE_BYTES;
+    }
+
+    private void enqueue(Routed match) {
+        queue.add(match);
+        queuedBytes += match.bytes();
+    }
+
+    /** The next match, or null if none is at hand: then the listener hears when one is. */
+    public synchronized @Nullable Routed poll() throws IOException {
+        IOException failure = readFailure;
+        if (failure != null) {
+            readFailure = null;
+            throw failure;
+        }
+        Routed next = queue.poll();
+        if (next != null) {
+            queuedBytes -= next.bytes();
+            taken = next.sequence();
+        }
+        if (!live && !refilling && !closed && queue.size() <= QUEUE_RECORDS / 2 && queuedBytes <= QUEUE_BYTES / 2) {
+            refilling = true;
+            router.catchUp(this::refill);
+        }
+        return next;
+    }
+
+    /** Whether a match follows what was taken, at hand or not. */
+    public synchronized boolean hasMore() {
+        return !queue.isEmpty() || !live;
+    }
+
+    private void refill() {
+        int startedIn;
+        JournalReader<JournalRecord> from;
+        synchronized (this) {
+            startedIn = generation;
+            from = reader != null ? reader : matches.readerAfter(filled);
+            reader = null;
+        }
+        List<Routed> found = List.of();
+        IOException failure = null;
+        try {
+            found = matches.read(from, Math.min(router.position(), until), Matches.READ_RECORDS);
+        } catch (IOException | RuntimeException e) {
+            failure = e instanceof IOException io ? io : new IOException(e.getMessage(), e);
+        }
+        synchronized (this) {
+            refilling = false;
+            if (startedIn == generation) {
+                readFailure = failure;
+            }
+            if (startedIn == generation && failure == null) {
+                found.forEach(this::enqueue);
+                filled = Math.max(filled, from.position());
+                live = filled >= lastMatch;
+            }
+            if (startedIn == generation && failure == null && !live) {
+                reader = from;
+            } else {
+                from.close();
+            }
+        }
+        wake();
+    }
+
+    /**
+     * Takes up to {@code count} matches straight from the journal, on the caller's thread, for a reader that gives them
+     * up. Not while another thread polls.
+     */
+    public void skip(long count, Consumer<Routed> skipped) throws IOException {
+        long through = Math.min(router.position(), until);
+        long reached;
+        synchronized (this) {
+            reached = taken;
+        }
+        try (JournalReader<JournalRecord> from = matches.readerAfter(reached)) {
+            for (long left = count; left > 0 && from.position() < through; ) {
+                for (Routed match : matches.read(from, through, (int) Math.min(left, Matches.READ_RECORDS))) {
+                    skipped.accept(match);
+                    reached = match.sequence();
+                    left--;
+                }
+            }
+        } finally {
+            restartAfter(reached);
+        }
+    }
+
+    /** The reader is done with everything up to this sequence, which is {@code count} more matches. */
+    public synchronized void confirm(long through, long count) {
+        confirmed = Math.max(confirmed, through);
+        backlog = Math.max(0, backlog - count);
+    }
+
+    /** What was taken and not confirmed will come again. */
+    public synchronized void rewind() {
+        restartAfter(confirmed);
+    }
+
+    private synchronized void restartAfter(long sequence) {
+        generation++;
+        queue.clear();
+        queuedBytes = 0;
+        dropReader();
+        readFailure = null;
+        taken = sequence;
+        filled = sequence;
+        live = lastMatch <= sequence;
+    }
+
+    private void dropReader() {
+        if (reader != null) {
+            reader.close();
+            reader = null;
+        }
+    }
+
+    /** The sequence after which a new feed would find exactly what this one has not confirmed. */
+    public long cursor() {
+        long routed = Math.min(router.position(), until);
+        synchronized (this) {
+            return isSettled() ? Math.max(confirmed, routed) : confirmed;
+        }
+    }
+
+    /** The last match may be known only by a bound, or lost to damage: then reading to the end settles it. */
+    private boolean isSettled() {
+        if (live && queue.isEmpty() && taken <= confirmed) {
+            lastMatch = Math.min(lastMatch, confirmed);
+        }
+        if (lastMatch <= confirmed) {
+            backlog = 0;
+        }
+        return lastMatch <= confirmed;
+    }
+
+    /** The matches that are not confirmed. */
+    public synchronized long backlog() {
+        return isSettled() ? 0 : backlog;
+    }
+
+    /** When the first match that is not confirmed arrived. May read the journal. */
+    public OptionalLong oldestArrivalMicros() throws IOException {
+        long after;
+        synchronized (this) {
+            if (isSettled()) {
+                return OptionalLong.empty();
+            }
+            if (oldest != null && oldest.sequence() > confirmed) {
+                return OptionalLong.of(oldest.record().arrivalMicros());
+            }
+            after = confirmed;
+        }
+        long through = Math.min(router.position(), until);
+        try (JournalReader<JournalRecord> from = matches.readerAfter(after)) {
+            while (from.position() < through) {
+                List<Routed> first = matches.read(from, through, 1);
+                if (!first.isEmpty()) {
+                    synchronized (this) {
+                        oldest = first.get(0);
+                    }
+                    return OptionalLong.of(first.get(0).record().arrivalMicros());
+                }
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    /** After a crash the reader would resume after this sequence: the journal may forget the matches up to it. */
+    public synchronized void keepAfter(long sequence) {
+        kept = Math.max(kept, sequence);
+    }
+
+    /** The journal must keep what follows this sequence. {@link #ENDLESS} if the reader needs nothing routed so far. */
+    synchronized long pin() {
+        return Math.min(heldBack, lastMatch <= kept ? ENDLESS : kept);
+    }
+
+    /** The reader may want again what follows this sequence, although it is confirmed. {@link #ENDLESS} for nothing. */
+    public synchronized void holdBack(long sequence) {
+        heldBack = sequence;
+    }
+
+    public Interest interest() {
+        return interest;
+    }
+
+    public long until() {
+        return until;
+    }
+
+    String holder() {
+        return holder;
+    }
+
+    @Override
+    public void close() {
+        router.remove(this);
+        synchronized (this) {
+            closed = true;
+            restartAfter(confirmed);
+        }
+    }
+}

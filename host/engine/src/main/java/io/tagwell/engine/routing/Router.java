@@ -1,0 +1,196 @@
+package io.tagwell.engine.routing;
+
+import io.tagwell.engine.events.Events;
+import io.tagwell.engine.records.JournalRecord;
+import io.tagwell.engine.records.Refusal;
+import io.tagwell.engine.records.TopicRecord;
+import io.tagwell.engine.series.CurrentValues;
+import io.tagwell.engine.series.IdTable;
+import io.tagwell.engine.series.SeriesDictionary;
+import io.tagwell.engine.threads.Threads;
+import io.tagwell.store.journal.Journal;
+import io.tagwell.store.journal.JournalEntry;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Reads the journal's tail once for everyone: keeps the current values, and hands each record to the feeds that match. */
+public final class Router implements AutoCloseable {
+    private static final int CATCH_UP_THREADS = 2;
+
+    /** The journal must keep what follows {@code after} for this holder. */
+    public record Pin(String holder, long after) {}
+
+    /** Work that needs the current values to stand still. */
+    public interface AtPosition<T> {
+        T run(long position) throws IOException;
+    }
+
+    private final Journal<JournalRecord> journal;
+    private final SeriesDictionary dictionary;
+    private final CurrentValues values;
+    private final RejectFeed rejects;
+    private final Follower follower;
+    private final ExecutorService catchUpPool =
+            Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
+    private final Set<Feed> feeds = ConcurrentHashMap.newKeySet();
+
+    /** Fair, so that a busy router still lets feeds open. Guards the three fields below it. */
+    private final ReentrantLock routing = new ReentrantLock(true);
+
+    private final FilterIndex<Feed> index = new FilterIndex<>();
+    private final Set<Feed> touched = new HashSet<>();
+    private IdTable<List<Feed>> feedsByTopic = new IdTable<>();
+    private volatile long position;
+
+    public Router(
+            Journal<JournalRecord> journal,
+            SeriesDictionary dictionary,
+            CurrentValues values,
+            RejectFeed rejects,
+            Events events) {
+        this.journal = journal;
+        this.dictionary = dictionary;
+        this.values = values;
+        this.rejects = rejects;
+        position = values.checkpointed();
+        follower = new Follower("router", journal, position, key -> true, this::route, events);
+    }
+
+    /** Returns once the current values are as they were when the hub last stopped. */
+    public void start() throws IOException {
+        follower.start();
+        follower.awaitTail();
+    }
+
+    private void route(List<JournalEntry<JournalRecord>> entries, long through) {
+        routing.lock();
+        try {
+            for (JournalEntry<JournalRecord> entry : entries) {
+                if (entry.record() instanceof TopicRecord record) {
+                    values.apply(entry.sequence(), record);
+                    offer(entry, record);
+                } else if (entry.record() instanceof Refusal refusal) {
+                    rejects.add(entry.sequence(), refusal);
+                }
+            }
+            position = through;
+            touched.forEach(Feed::wake);
+            touched.clear();
+        } finally {
+            routing.unlock();
+        }
+    }
+
+    private void offer(JournalEntry<JournalRecord> entry, TopicRecord record) {
+        List<Feed> matching = feedsByTopic.get(record.topicId());
+        if (matching == null) {
+            matching = List.copyOf(index.match(record.topic()));
+            if (record.topicId() != 0) {
+                feedsByTopic.put(record.topicId(), matching);
+            }
+        }
+        if (!matching.isEmpty()) {
+            Routed routed = new Routed(entry.epoch(), entry.sequence(), entry.bytes(), record);
+            int facets = record.facets();
+            for (Feed feed : matching) {
+                if (feed.interest().facet().in(facets)) {
+                    feed.offer(routed);
+                    touched.add(feed);
+                }
+            }
+        }
+    }
+
+    /** Every record up to this sequence has been routed. */
+    public long position() {
+        return position;
+    }
+
+    /** Returns once everything that was acknowledged before the call has been routed. */
+    public void awaitTail() throws IOException {
+        follower.awaitTail();
+    }
+
+    /** Holds the router, but not ingest, while the work runs. */
+    public <T> T paused(AtPosition<T> work) throws IOException {
+        routing.lock();
+        try {
+            return work.run(position);
+        } finally {
+            routing.unlock();
+        }
+    }
+
+    /**
+     * Opens a feed of the matches in {@code (after, until]}. The caller sees to it that they are not trimmed meanwhile.
+     *
+     * @param holder who reads it, for telling the operator what holds the disk
+     * @param until a sequence that has been routed, or {@link Feed#ENDLESS}
+     */
+    public Feed open(String holder, Interest interest, long after, long until) throws IOException {
+        Feed feed;
+        long routed;
+        routing.lock();
+        try {
+            routed = position;
+            feed = new Feed(this, new Matches(journal, dictionary, interest), interest, holder, after, routed, until);
+            feeds.add(feed);
+            if (until == Feed.ENDLESS) {
+                index.add(interest.filter(), feed);
+                feedsByTopic = new IdTable<>();
+            }
+        } finally {
+            routing.unlock();
+        }
+        try {
+            feed.countBacklog(after, routed);
+        } catch (IOException e) {
+            feed.close();
+            throw e;
+        }
+        return feed;
+    }
+
+    void remove(Feed feed) {
+        routing.lock();
+        try {
+            feeds.remove(feed);
+            index.remove(feed.interest().filter(), feed);
+            feedsByTopic = new IdTable<>();
+        } finally {
+            routing.unlock();
+        }
+    }
+
+    void catchUp(Runnable refill) {
+        catchUpPool.execute(refill);
+    }
+
+    /** The feed that holds the oldest records, if any holds some. */
+    public Optional<Pin> oldestPin() {
+        // Under the lock, so that a feed which takes over from another is never missed between the two.
+        routing.lock();
+        try {
+            return feeds.stream()
+                    .map(feed -> new Pin(feed.holder(), feed.pin()))
+                    .filter(pin -> pin.after() != Feed.ENDLESS)
+                    .min(Comparator.comparingLong(Pin::after));
+        } finally {
+            routing.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        follower.close();
+        catchUpPool.shutdown();
+    }
+}

@@ -1,0 +1,166 @@
+package io.tagwell.engine.series;
+
+import io.tagwell.engine.records.Facet;
+import io.tagwell.engine.records.Fingerprint;
+import io.tagwell.engine.records.Samples;
+import io.tagwell.engine.records.StoredMessage;
+import io.tagwell.engine.records.TopicRecord;
+import io.tagwell.store.binary.BinaryReader;
+import io.tagwell.store.binary.BinaryWriter;
+import io.tagwell.store.state.Changes;
+import io.tagwell.store.state.StateStore;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * Keeps each series' current value, from synced records. One thread applies them, and another writes checkpoints without
+ * stopping it: a checkpoint may hold values from past its sequence, and replaying those records changes nothing.
+ */
+public final class CurrentValues {
+    private static final String PREFIX = "values/";
+    private static final String SEQUENCE_KEY = "values-through";
+    private static final int VERSION = 1;
+    private static final int COMMIT_BYTES = 4 << 20;
+
+    private final SeriesDictionary dictionary;
+    private final StateStore store;
+    private final Queue<Topic> changed = new ConcurrentLinkedQueue<>();
+    private volatile long checkpointed;
+
+    private CurrentValues(SeriesDictionary dictionary, StateStore store) {
+        this.dictionary = dictionary;
+        this.store = store;
+    }
+
+    /** Loads the last checkpoint. The journal's records after {@link #checkpointed()} are still to be applied. */
+    public static CurrentValues open(SeriesDictionary dictionary, StateStore store) throws IOException {
+        CurrentValues values = new CurrentValues(dictionary, store);
+        values.checkpointed = checkpointed(store);
+        for (String key : store.keys(PREFIX)) {
+            Topic topic = dictionary.topicById(Integer.parseInt(key.substring(PREFIX.length())));
+            Optional<byte[]> stored = store.get(key);
+            if (topic != null && stored.isPresent()) {
+                values.load(topic, new BinaryReader(stored.get()).expectVersion(VERSION, "current values"));
+            }
+        }
+        return values;
+    }
+
+    private static long checkpointed(StateStore store) throws IOException {
+        return store.get(SEQUENCE_KEY)
+                .map(bytes -> new BinaryReader(bytes)
+                        .expectVersion(VERSION, "current values")
+                        .varint())
+                .orElse(0L);
+    }
+
+    private void load(Topic topic, BinaryReader in) {
+        topic.fingerprint = in.int64();
+        while (in.remaining() > 0) {
+            Series series = dictionary.seriesById(in.smallVarint());
+            long time = in.int64();
+            CurrentValue value = new CurrentValue(
+                    time, in.value(), in.smallVarint(), in.varint(), time - in.signedVarint(), in.flag());
+            if (series != null) {
+                series.current = value;
+            }
+        }
+    }
+
+    public void apply(long sequence, TopicRecord record) {
+        Topic topic = dictionary.topicById(record.topicId());
+        if (topic == null) {
+            return;
+        }
+        if (record instanceof StoredMessage stored && Facet.FORWARDED.in(stored.facets())) {
+            topic.fingerprint = Fingerprint.of(stored.message().payload());
+        }
+        Samples samples = record.samples();
+        for (int i = 0; i < samples.size(); i++) {
+            Series series = dictionary.seriesById(samples.series(i));
+            if (series != null && !samples.late(i)) {
+                apply(series, sequence, samples, i);
+            }
+        }
+        markChanged(topic);
+    }
+
+    private static void apply(Series series, long sequence, Samples samples, int i) {
+        CurrentValue before = series.current;
+        if (before == null || before.sequence() <= sequence) {
+            long time = samples.timeMicros(i);
+            long newest = !samples.marker(i) ? time : before == null ? Long.MIN_VALUE : before.newestMicros();
+            boolean heldNumber = samples.value(i).isNumber() || (before != null && before.heldNumber());
+            series.current = new CurrentValue(time, samples.value(i), samples.quality(i), sequence, newest, heldNumber);
+        }
+    }
+
+    private void markChanged(Topic topic) {
+        if (!topic.changed) {
+            topic.changed = true;
+            changed.add(topic);
+        }
+    }
+
+    public long checkpointed() {
+        return checkpointed;
+    }
+
+    /** Saves the topics that changed. Every record up to {@code applied} must have been applied before the call. */
+    public synchronized void checkpoint(long applied) throws IOException {
+        if (applied == checkpointed) {
+            return;
+        }
+        List<Topic> taken = new ArrayList<>();
+        for (int waiting = changed.size(); waiting > 0; waiting--) {
+            Topic topic = changed.remove();
+            topic.changed = false;
+            taken.add(topic);
+        }
+        try {
+            save(taken, applied);
+        } catch (IOException e) {
+            taken.forEach(this::markChanged);
+            throw e;
+        }
+        checkpointed = applied;
+    }
+
+    private void save(List<Topic> topics, long applied) throws IOException {
+        Changes changes = new Changes();
+        long bytes = 0;
+        for (Topic topic : topics) {
+            byte[] encoded = encode(topic);
+            changes.put(PREFIX + topic.id(), encoded);
+            bytes += encoded.length;
+            if (bytes >= COMMIT_BYTES) {
+                store.commit(changes);
+                changes = new Changes();
+                bytes = 0;
+            }
+        }
+        store.commit(changes.put(
+                SEQUENCE_KEY, new BinaryWriter().u8(VERSION).varint(applied).toBytes()));
+    }
+
+    private static byte[] encode(Topic topic) {
+        BinaryWriter out = new BinaryWriter().u8(VERSION).int64(topic.fingerprint);
+        for (Series series : topic.series()) {
+            CurrentValue value = series.current;
+            if (value != null) {
+                out.varint(series.id())
+                        .int64(value.timeMicros())
+                        .value(value.value())
+                        .varint(value.quality());
+                out.varint(value.sequence())
+                        .signedVarint(value.timeMicros() - value.newestMicros())
+                        .flag(value.heldNumber());
+            }
+        }
+        return out.toBytes();
+    }
+}

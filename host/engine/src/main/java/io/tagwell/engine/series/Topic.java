@@ -1,0 +1,77 @@
+package io.tagwell.engine.series;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A topic that the hub has seen, with its series in the order in which they appeared. Thread-safe. */
+public final class Topic {
+    private static final int INDEXED_FROM = 9;
+
+    private final int id;
+    private final String name;
+    private final List<Series> series = new ArrayList<>(1);
+    private @Nullable Map<String, Series> byField;
+
+    /** Of the last synced payload. */
+    volatile long fingerprint;
+    /** Whether it waits for the next checkpoint. */
+    volatile boolean changed;
+
+    Topic(int id, String name) {
+        this.id = id;
+        this.name = name;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public long fingerprint() {
+        return fingerprint;
+    }
+
+    public synchronized List<Series> series() {
+        return List.copyOf(series);
+    }
+
+    public @Nullable Series find(String field) {
+        return find(field, 0);
+    }
+
+    /** @param guess where it probably is: most devices send their fields in the same order every time */
+    public synchronized @Nullable Series find(String field, int guess) {
+        if (guess < series.size() && series.get(guess).field().equals(field)) {
+            return series.get(guess);
+        }
+        if (byField != null) {
+            return byField.get(field);
+        }
+        for (Series candidate : series) {
+            if (candidate.field().equals(field)) {
+                return candidate;
+            }
+        }
+        return null;
+    }
+
+    synchronized int seriesCount() {
+        return series.size();
+    }
+
+    synchronized void add(Series added) {
+        series.add(added);
+        if (byField != null) {
+            byField.put(added.field(), added);
+        } else if (series.size() == INDEXED_FROM) {
+            byField = series.stream().collect(Collectors.toMap(Series::field, s -> s, (a, b) -> b, HashMap::new));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package io.tagwell.engine.hub;
+
+import static io.tagwell.engine.hub.Rig.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tagwell.api.Status;
+import io.tagwell.api.decoder.Decoder;
+import io.tagwell.api.decoder.DecoderContext;
+import io.tagwell.api.decoder.DecoderFactory;
+import io.tagwell.api.decoder.ReceivedMessage;
+import io.tagwell.api.decoder.SampleSink;
+import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.api.value.Quality;
+import io.tagwell.api.value.Value;
+import io.tagwell.engine.payload.DecoderRule;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DecoderTest {
+    /** Keeps a running total, so a message that is skipped or applied twice shows. Each gives samples to two topics. */
+    private static final class Totals implements DecoderFactory {
+        @Override
+        public String format() {
+            return "Totals";
+        }
+
+        @Override
+        public Decoder open(byte[] snapshot, DecoderContext context) {
+            return new Decoder() {
+                long total =
+                        snapshot.length == 0 ? 0 : ByteBuffer.wrap(snapshot).getLong();
+
+                @Override
+                public void decode(ReceivedMessage message, SampleSink samples) {
+                    total += Long.parseLong(new String(message.message().payload(), UTF_8));
+                    samples.add(
+                            "sum/a",
+                            "total",
+                            message.arrivalMicros(),
+                            Value.of(total),
+                            Quality.GOOD,
+                            SampleSink.Timing.CURRENT);
+                    samples.add(
+                            "sum/b",
+                            "total",
+                            message.arrivalMicros(),
+                            Value.of(-total),
+                            Quality.GOOD,
+                            SampleSink.Timing.CURRENT);
+                }
+
+                @Override
+                public byte[] snapshot() {
+                    return ByteBuffer.allocate(8).putLong(total).array();
+                }
+            };
+        }
+    }
+
+    private static Rig rig(long seed) throws IOException {
+        Rig rig = new Rig(seed);
+        rig.rules = List.of(new DecoderRule(TopicFilter.parse("in"), "Totals", null, null, null, false, null));
+        return rig.start();
+    }
+
+    @Test
+    void messagesWaitForThePluginAndABadOneStopsNothing() throws IOException {
+        try (Rig rig = rig(1)) {
+            rig.publish("in", "5");
+            rig.publish("in", "junk");
+            rig.publish("in", "6");
+            rig.engine.historian().seal();
+            rig.restart();
+            assertThat(rig.engine.decoders().status())
+                    .singleElement()
+                    .matches(status ->
+                            status.backlog() == 3 && status.condition().status() == Status.WAITING_FOR_PLUGIN);
+
+            rig.plugins.addDecoder(new Totals(), 1);
+            rig.apply();
+            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0);
+            assertThat(rig.history("sum/a", "total", true)).containsExactly("5", "11");
+            assertThat(rig.engine.rejects().list(Long.MAX_VALUE, 10))
+                    .singleElement()
+                    .matches(reject -> reject.refusal().reason().contains("junk"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void powerCutsAndSwapsDeriveNothingTwice(long seed) throws IOException {
+        Random random = new Random(seed);
+        Sink sink = new Sink();
+        sink.transactional = true;
+        try (Rig rig = rig(seed)) {
+            Totals plugin = new Totals();
+            rig.plugins.addDecoder(plugin, 1);
+            rig.destination("d", sink, Rig.rows("sum/#"));
+            List<String> expected = new ArrayList<>();
+            for (int n = 1; n <= 200; n++) {
+                rig.publish("in", "1");
+                expected.addAll(List.of("total=" + n, "total=" + -n));
+                if (random.nextInt(20) == 0) {
+                    rig.cutPower();
+                } else if (random.nextInt(40) == 0) {
+                    rig.plugins.remove(plugin);
+                    plugin = new Totals();
+                    rig.plugins.addDecoder(plugin, 1);
+                    rig.apply();
+                }
+            }
+            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0
+                    && rig.status("d").backlog() == 0);
+            assertThat(sink.rows()).isEqualTo(expected);
+        }
+    }
+}
