@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,13 +54,13 @@ public final class Deployer implements Deployment {
     /** Starts the shipped plugins and those in {@code deploy/}. */
     public synchronized void load(List<Path> shipped) throws IOException {
         shipped.forEach(jar -> enrol(SHIPPED + jar.getFileName(), jar));
-        List<String> names = new ArrayList<>(folder.takeAll());
+        List<String> names = folder.takeAll();
         for (Path copy : store.load()) {
             String name = copy.getFileName().toString();
-            if (!folder.has(name)) {
+            if (folder.has(name)) {
+                enrol(DEPLOYED + name, copy);
+            } else {
                 store.forget(name);
-            } else if (enrol(DEPLOYED + name, copy) && hasSameContent(folder.file(name), copy)) {
-                names.remove(name);
             }
         }
         for (String name : names) {
@@ -201,19 +200,22 @@ public final class Deployer implements Deployment {
         }
     }
 
-    private boolean enrol(String file, Path bytes) {
+    private void enrol(String file, Path bytes) {
         try {
             roster.add(PluginJar.read(file, bytes));
-            return true;
         } catch (RefusedException e) {
             turnAway(file, null, e.getMessage());
-            return false;
         }
     }
 
     private void offer(String name) {
         String file = DEPLOYED + name;
         turnedAway.remove(file);
+        if (roster.inFile(file)
+                .filter(known -> hasSameContent(folder.file(name), known.bytes()))
+                .isPresent()) {
+            return;
+        }
         PluginJar jar = null;
         try (InputStream bytes = Files.newInputStream(folder.file(name))) {
             Path copy = store.receive(bytes);

@@ -104,6 +104,7 @@ final class InstalledPlugin {
         Future<?> removal = thread.submit(this::uninstall);
         thread.shutdown();
         if (hung) {
+            withdrawComponents();
             return;
         }
         try {
@@ -112,9 +113,15 @@ final class InstalledPlugin {
             LOG.warn("{} could not be removed", bundle.getSymbolicName(), e.getCause());
         } catch (TimeoutException e) {
             LOG.warn("{} did not stop within {} s and is left behind", bundle.getSymbolicName(), deadline.toSeconds());
+            withdrawComponents();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** One component hangs. The engine must not go on using its siblings in place of the version that runs next. */
+    private void withdrawComponents() {
+        new Components(framework, bundle).disableActive();
     }
 
     private Optional<String> activate() throws BundleException, ClassNotFoundException {

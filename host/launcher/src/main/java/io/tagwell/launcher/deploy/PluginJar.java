@@ -15,6 +15,7 @@ import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.Version;
 
 /**
  * A jar whose manifest says that it is a bundle.
@@ -48,6 +49,11 @@ record PluginJar(String symbolicName, String version, String file, Path bytes) {
             throw new RefusedException("it is a fragment of another bundle, and a plugin must stand alone");
         }
         String version = Objects.requireNonNullElse(headers.getValue(Constants.BUNDLE_VERSION), "0.0.0");
+        try {
+            Version.parseVersion(version);
+        } catch (IllegalArgumentException e) {
+            throw new RefusedException("its Bundle-Version is " + version + ", and must look like 1.2.3 or 1.2.3.beta");
+        }
         return new PluginJar(name, version.strip(), file, bytes);
     }
 

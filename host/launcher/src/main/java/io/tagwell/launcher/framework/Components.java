@@ -1,5 +1,6 @@
 package io.tagwell.launcher.framework;
 
+import io.tagwell.launcher.text.Causes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,28 +16,44 @@ import org.osgi.service.component.runtime.dto.ComponentDescriptionDTO;
 public final class Components {
     private static final String CAUSED_BY = "Caused by: ";
 
+    private final Bundle bundle;
+    private final ServiceComponentRuntime runtime;
+    private final Collection<ComponentDescriptionDTO> descriptions;
     private final List<ComponentConfigurationDTO> configurations = new ArrayList<>();
-    private final boolean unreadable;
 
     /** Looks at a bundle that has been started. */
     public Components(BundleContext framework, Bundle bundle) {
-        ServiceComponentRuntime runtime =
-                framework.getService(framework.getServiceReference(ServiceComponentRuntime.class));
-        Collection<ComponentDescriptionDTO> descriptions = runtime.getComponentDescriptionDTOs(bundle);
+        this.bundle = bundle;
+        runtime = framework.getService(framework.getServiceReference(ServiceComponentRuntime.class));
+        descriptions = runtime.getComponentDescriptionDTOs(bundle);
         descriptions.forEach(description -> configurations.addAll(runtime.getComponentConfigurationDTOs(description)));
-        unreadable = descriptions.isEmpty() && bundle.getHeaders().get("Service-Component") != null;
     }
 
     /** Why a component could not be made, if one could not. */
     public Optional<String> failure() {
-        if (unreadable) {
+        if (descriptions.isEmpty() && bundle.getHeaders().get("Service-Component") != null) {
             return Optional.of("its component descriptions (Service-Component) are missing or cannot be read");
+        }
+        // Declarative Services logs a class that will not load, but does not record it as a failure.
+        for (ComponentDescriptionDTO description : descriptions) {
+            try {
+                bundle.loadClass(description.implementationClass);
+            } catch (ClassNotFoundException | LinkageError e) {
+                return Optional.of("the component " + description.name + " cannot be loaded: " + Causes.root(e));
+            }
         }
         return configurations.stream()
                 .filter(component -> component.failure != null)
                 .map(component ->
                         "the component " + component.description.name + " failed: " + rootCause(component.failure))
                 .findFirst();
+    }
+
+    /** Withdraws the components that work, in the background, for a bundle that cannot be stopped. */
+    public void disableActive() {
+        configurations.stream()
+                .filter(component -> component.state == ComponentConfigurationDTO.ACTIVE)
+                .forEach(component -> runtime.disableComponent(component.description));
     }
 
     /** Which service a component waits for, if one waits. */

@@ -8,8 +8,6 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.rolling.RollingFileAppender;
-import ch.qos.logback.core.rolling.SizeAndTimeBasedRollingPolicy;
-import ch.qos.logback.core.util.FileSize;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -20,9 +18,8 @@ import org.slf4j.bridge.SLF4JBridgeHandler;
 
 /** Sets up logback. What libraries print, or send to {@code java.util.logging}, goes into the same log. */
 public final class Logging {
-    private static final String FILE_SIZE = "10MB";
-    private static final String TOTAL_SIZE = "100MB";
-    private static final int DAYS_KEPT = 30;
+    private static final long FILE_BYTES = 10L << 20;
+    private static final int OLD_FILES_KEPT = 9;
 
     private Logging() {}
 
@@ -31,7 +28,7 @@ public final class Logging {
         LoggerContext context = reset(Level.INFO, FileDescriptor.out);
         // Libraries stay at INFO: below it, some of them log whole requests, credentials included.
         context.getLogger("io.tagwell").setLevel(debug ? Level.DEBUG : Level.INFO);
-        attach(context, rotating(context, folder));
+        attach(context, rotating(context, folder, FILE_BYTES));
     }
 
     /** For a command whose output is its result: only errors, on standard error. */
@@ -57,20 +54,12 @@ public final class Logging {
         return context;
     }
 
-    static RollingFileAppender<ILoggingEvent> rotating(LoggerContext context, Path folder) {
+    static RollingFileAppender<ILoggingEvent> rotating(LoggerContext context, Path folder, long fileBytes) {
         RollingFileAppender<ILoggingEvent> appender = new RollingFileAppender<>();
         appender.setContext(context);
-        appender.setFile(folder.resolve("tagwell.log").toString());
-        SizeAndTimeBasedRollingPolicy<ILoggingEvent> policy = new SizeAndTimeBasedRollingPolicy<>();
-        policy.setContext(context);
-        policy.setParent(appender);
-        // The folder becomes part of a pattern, in which a percent sign would start a conversion.
-        policy.setFileNamePattern(folder.toString().replace("%", "\\%") + "/tagwell.%d{yyyy-MM-dd,UTC}.%i.log.gz");
-        policy.setMaxFileSize(FileSize.valueOf(FILE_SIZE));
-        policy.setTotalSizeCap(FileSize.valueOf(TOTAL_SIZE));
-        policy.setMaxHistory(DAYS_KEPT);
-        policy.start();
-        appender.setRollingPolicy(policy);
+        NumberedFiles files = new NumberedFiles(folder, fileBytes, OLD_FILES_KEPT);
+        appender.setFile(files.getActiveFileName());
+        appender.setRollingPolicy(files);
         return appender;
     }
 
