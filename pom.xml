@@ -18,6 +18,7 @@
     <module>host/launcher</module>
     <module>host/engine</module>
     <module>host/distribution</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
