@@ -22,6 +22,13 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- Mosquitto, test clients and a TCP proxy: io.tagwell.mqtt.fixture. -->
+    <dependency>
+      <groupId>io.tagwell</groupId>
+      <artifactId>tagwell-mqtt-client</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <!-- For the plugins that tests build. -->
     <dependency>
       <groupId>io.tagwell</groupId>

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.mqtt.fixture.Mosquitto;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -39,8 +40,8 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback {
     private static final int TAIL_LINES = 60;
 
     private final Map<String, String> environment = new HashMap<>();
-    private final int httpPort = Ports.free();
-    private final int brokerPort = Ports.free();
+    private final int httpPort = Mosquitto.freePort();
+    private final int brokerPort = Mosquitto.freePort();
     private final Rest rest = new Rest(url(), this::token);
     private Path folder;
     private Process process;
