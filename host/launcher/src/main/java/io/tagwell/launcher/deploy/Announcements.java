@@ -7,8 +7,12 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
-/** Tells the log and the listeners what the deployer did, and keeps the latest for a listener that comes late. */
+/**
+ * Tells the listeners what the deployer did, and keeps the latest for one that comes late. The engine logs what it
+ * hears, so this logs only while nobody listens.
+ */
 final class Announcements {
     private static final Logger LOG = LoggerFactory.getLogger("io.tagwell.launcher.deploy.Deployer");
     private static final int KEPT = 200;
@@ -19,12 +23,10 @@ final class Announcements {
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
     void changed(String message) {
-        LOG.info("{}", message);
         announce(new Announcement(message, false));
     }
 
     void failed(String message) {
-        LOG.warn("{}", message);
         announce(new Announcement(message, true));
     }
 
@@ -39,6 +41,9 @@ final class Announcements {
             latest.removeFirst();
         }
         latest.addLast(announcement);
+        if (listeners.isEmpty()) {
+            LOG.atLevel(announcement.failure() ? Level.WARN : Level.INFO).log("{}", announcement.message());
+        }
         listeners.forEach(listener -> tell(listener, announcement));
     }
 
