@@ -66,6 +66,10 @@
             <id>default-jar</id>
             <phase>none</phase>
           </execution>
+          <execution>
+            <id>share-harness</id>
+            <goals><goal>test-jar</goal></goals>
+          </execution>
         </executions>
       </plugin>
       <!-- One JVM and one test at a time: each test runs a hub of its own. -->

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * hub.rest().publish("plant/oven", "{\"temp\":180}");
  * }</pre>
  */
-public final class Hub implements BeforeEachCallback, AfterEachCallback {
+public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int TAIL_LINES = 60;
 
@@ -46,8 +46,19 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback {
     private Path folder;
     private Process process;
 
+    /** A hub that is not tied to one test, such as one that a class shares. The caller closes it. */
+    public static Hub create() throws IOException {
+        Hub hub = new Hub();
+        hub.makeHome();
+        return hub;
+    }
+
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
+        makeHome();
+    }
+
+    private void makeHome() throws IOException {
         folder = Files.createTempDirectory("tagwell-hub");
         Files.createDirectories(home().resolve("deploy"));
         Files.createFile(console());
@@ -58,6 +69,13 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) throws IOException {
         kill();
         context.getExecutionException().ifPresent(failure -> failure.addSuppressed(new LogTail(logTail())));
+        close();
+    }
+
+    /** Kills it, and deletes its home. */
+    @Override
+    public void close() throws IOException {
+        kill();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
