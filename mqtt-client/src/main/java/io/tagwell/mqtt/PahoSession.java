@@ -16,10 +16,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.eclipse.paho.mqttv5.common.packet.MqttDataTypes;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +50,7 @@ final class PahoSession {
         this.socket = new PahoSocket(outbox);
         this.onFailure = onFailure;
         // One each to connect, read, write and call back.
-        this.threads = new ScheduledThreadPoolExecutor(4, threadFactory) {
-            /** Paho sleeps 100 ms for each thread that is not running by the time this returns. */
-            @Override
-            public Future<?> submit(Runnable task) {
-                Future<?> started = super.submit(task);
-                LockSupport.parkNanos(2_000_000);
-                return started;
-            }
-        };
+        this.threads = new ScheduledThreadPoolExecutor(4, threadFactory);
     }
 
     /** Sends the CONNECT. Completes once the broker has {@linkplain #accepted accepted} and Paho takes requests. */

@@ -35,8 +35,13 @@ final class PahoSocket extends Socket {
     }
 
     /** Paho writes once all its threads run. If its input ends before that, one of them waits for ever. */
-    void awaitFirstPacket(Duration timeout) throws InterruptedException {
-        wroteConnect.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    void awaitFirstPacket(Duration timeout) {
+        try {
+            wroteConnect.await(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            awaitFirstPacket(timeout);
+            Thread.currentThread().interrupt();
+        }
     }
 
     @Override

@@ -100,7 +100,7 @@ class MqttDestinationTest extends PluginTest {
     @ParameterizedTest
     @CsvSource({"90,true", "99,true", "97,false", "80,false", "83,false"})
     void onlyALastingRefusalIsTheRowsFault(String code, boolean rejected) throws Exception {
-        ScriptedBroker broker = keep(new ScriptedBroker());
+        ScriptedBroker broker = scriptedBroker();
         // A Receive Maximum of 65,535, as many brokers state.
         CompletableFuture<Void> welcomed = broker.welcome("20 06 00 00 03 21 ffff");
         Out out = destination(at(broker.port(), version("5") + forwarding("")));
@@ -122,7 +122,7 @@ class MqttDestinationTest extends PluginTest {
 
     @Test
     void atMostOnceIsConfirmedOnlyByALaterRoundTrip() throws Exception {
-        ScriptedBroker broker = keep(new ScriptedBroker());
+        ScriptedBroker broker = scriptedBroker();
         CompletableFuture<Void> welcomed = broker.welcome("20 02 00 00");
         Out out = destination(at(broker.port(), "'KeepAlive': '0s', " + forwarding("'Qos': 0")));
         welcomed.join();

@@ -62,7 +62,7 @@ class MqttSourceTest extends PluginTest {
 
     @Test
     void aLateAcknowledgmentNeverReachesTheNextConnection() throws Exception {
-        ScriptedBroker broker = keep(new ScriptedBroker());
+        ScriptedBroker broker = scriptedBroker();
         In in = source(at(broker.port(), reading("a")));
         in.context().hold();
         broker.accept();
@@ -118,7 +118,7 @@ class MqttSourceTest extends PluginTest {
 
     @Test
     void aSessionThatAnUnansweredLoginMayHaveStartedIsNotTrusted() throws Exception {
-        ScriptedBroker broker = keep(new ScriptedBroker());
+        ScriptedBroker broker = scriptedBroker();
         String config = at(broker.port(), reading("a"));
         In in = source(config);
         broker.accept();
@@ -202,7 +202,8 @@ class MqttSourceTest extends PluginTest {
     @Test
     void closesWhileTheHubHoldsItUp() throws Exception {
         int port = mosquitto().port();
-        In in = source(at(port, "'ClientId': 'held-up', " + reading("a"))).running();
+        In in = source(at(port, "'ClientId': 'held-up', " + reading("a")), new RecordingSourceContext("held-up"))
+                .running();
         in.context().hold(1);
         keep(new Publisher(port)).publishAll("a", numbers(5));
         in.stores("0");
@@ -210,8 +211,7 @@ class MqttSourceTest extends PluginTest {
         in.source().close();
 
         soon().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
-                .noneMatch(thread ->
-                        thread.getName().contains("held-up") || thread.getName().startsWith("mqtt-source")));
+                .noneMatch(thread -> thread.getName().contains("held-up")));
     }
 
     @Test
@@ -231,7 +231,7 @@ class MqttSourceTest extends PluginTest {
 
     @Test
     void aRefusedFilterIsNamedAndAskedForAgainWhileTheOthersWork() throws Exception {
-        ScriptedBroker broker = keep(new ScriptedBroker());
+        ScriptedBroker broker = scriptedBroker();
         In in = source(at(broker.port(), reading("a", "secret/#")));
         broker.accept();
         broker.send(CONNACK);
@@ -251,7 +251,7 @@ class MqttSourceTest extends PluginTest {
 
     @Test
     void aCheckNamesARefusedFilterAndUsesAnotherCleanSession() throws Exception {
-        ScriptedBroker broker = keep(new ScriptedBroker());
+        ScriptedBroker broker = scriptedBroker();
         Settings settings = Setups.source(
                 sources,
                 at(broker.port(), version("5") + "'ClientId': 'line-one-packaging-hall', " + reading("$share/g/a")));

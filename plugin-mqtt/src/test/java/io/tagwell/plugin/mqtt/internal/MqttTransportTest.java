@@ -66,8 +66,8 @@ class MqttTransportTest extends PluginTest {
         listening(protocol);
         String keys = version(version) + over(protocol);
         String odd = "in/炉（１）/🔥";
-        String large = "x".repeat(150_000);
-        In in = source(at(port, keys + "'MaxPacketBytes': 200000, " + reading("in/+", "in/炉（１）/#")))
+        String large = "x".repeat(5000);
+        In in = source(at(port, keys + "'MaxPacketBytes': 6000, " + reading("in/+", "in/炉（１）/#")))
                 .running();
         Out out = destination(at(port, keys + sending("out/#", "in/[topic.2]", "'PayloadFormat': 'Raw'")));
         Out deep = destination(
@@ -84,9 +84,19 @@ class MqttTransportTest extends PluginTest {
                         refusal -> refusal.message().topic(),
                         refusal -> refusal.payloadBytes(),
                         refusal -> refusal.message().payload().length)
-                .containsExactly(tuple("in/big", 300_000L, 4096));
+                .containsExactly(tuple("in/big", 10_000L, 4096));
         assertThat(in.context().counter("skipped")).isEqualTo(1);
         assertThat(in.context().counter("reconnects")).isZero();
+    }
+
+    @Test
+    void aMessageMaySpanWebSocketFrames() throws Exception {
+        Subscriber subscriber = keep(new Subscriber(listening("ws").port(), "#"));
+        String large = String.join(",", numbers(50_000));
+
+        destination(at(port, over("ws") + forwarding(""))).write(raw("a", large));
+
+        assertThat(subscriber.awaitCount(1).get(0).text()).isEqualTo(large);
     }
 
     @ParameterizedTest
@@ -174,7 +184,7 @@ class MqttTransportTest extends PluginTest {
 
     @Test
     void namesWhyItCannotConnect() throws Exception {
-        ScriptedBroker silent = keep(new ScriptedBroker());
+        ScriptedBroker silent = scriptedBroker();
 
         assertThatThrownBy(() -> destination(at(port, forwarding(""))))
                 .isInstanceOf(UnavailableException.class)

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
@@ -36,6 +37,7 @@ abstract class PluginTest {
     final MqttSourceFactory sources = new MqttSourceFactory(wiring);
     final MqttDestinationFactory destinations = new MqttDestinationFactory(wiring);
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private final List<ScriptedBroker> scripted = new ArrayList<>();
 
     @TempDir
     Path folder;
@@ -90,6 +92,10 @@ abstract class PluginTest {
 
     @AfterEach
     void closeAll() throws Exception {
+        // These first, or each client would wait for them to answer its goodbye.
+        for (ScriptedBroker broker : scripted) {
+            broker.close();
+        }
         while (!opened.isEmpty()) {
             opened.pop().close();
         }
@@ -97,6 +103,12 @@ abstract class PluginTest {
 
     Mosquitto mosquitto(String... config) throws IOException {
         return keep(Mosquitto.start(folder, config));
+    }
+
+    ScriptedBroker scriptedBroker() throws IOException {
+        ScriptedBroker broker = new ScriptedBroker();
+        scripted.add(broker);
+        return broker;
     }
 
     static String at(int port, String keys) {
