@@ -19,6 +19,7 @@
     <module>host/engine</module>
     <module>host/distribution</module>
     <module>integration-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

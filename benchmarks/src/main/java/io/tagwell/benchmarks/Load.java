@@ -1,0 +1,85 @@
+package io.tagwell.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.it.harness.Hub;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+
+/** The traffic that the MQTT benchmarks share: numbered JSON messages of three fields, about 50 bytes each. */
+final class Load {
+    /** Lets any local client publish and subscribe. */
+    static final String OPEN_BROKER = "{\"Broker\": {\"Anonymous\": {\"Publish\": [\"#\"], \"Subscribe\": [\"#\"]}}}";
+
+    /** Work for a thread of its own. */
+    interface Job {
+        void run() throws IOException;
+    }
+
+    private Load() {}
+
+    static byte[] message(int number) {
+        return ("{\"n\":" + number + ",\"temperature\":" + (200 + number % 70) / 10 + "." + number % 10
+                        + ",\"running\":true}")
+                .getBytes(UTF_8);
+    }
+
+    static Job publisher(int port, String topic, int count, int window) {
+        return () -> {
+            try (MqttWire client = new MqttWire(port, topic.replace('/', '-'))) {
+                client.publish(topic, count, window, Load::message);
+            }
+        };
+    }
+
+    static void together(List<Job> jobs) throws InterruptedException, ExecutionException {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            List<Callable<Boolean>> calls = jobs.stream()
+                    .<Callable<Boolean>>map(job -> () -> {
+                        job.run();
+                        return true;
+                    })
+                    .toList();
+            for (Future<Boolean> done : threads.invokeAll(calls)) {
+                done.get();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    /** Returns once history can be read up to all that the hub has acknowledged. */
+    static void awaitHistory(Hub hub, String topic) {
+        hub.rest().get("/api/history?limit=1&field=n&topic=" + topic);
+    }
+
+    /** Fails unless history holds each number once, in order. */
+    static void verify(Hub hub, String topic, int count) {
+        List<JsonNode> samples = hub.rest().history(topic, "n");
+        if (samples.size() != count
+                || IntStream.range(0, count)
+                        .anyMatch(n -> samples.get(n).path("value").asInt() != n)) {
+            throw new IllegalStateException("History has " + samples.size() + " samples of " + topic + ", not the "
+                    + count + " that were sent");
+        }
+    }
+
+    /** Linux only. */
+    static double residentMegabytes(Hub hub) throws IOException {
+        String line = Files.readAllLines(Path.of("/proc/" + hub.pid() + "/status")).stream()
+                .filter(each -> each.startsWith("VmRSS"))
+                .findFirst()
+                .orElseThrow();
+        return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
+    }
+}
