@@ -17,6 +17,7 @@
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>
+    <module>host/rest</module>
     <module>host/distribution</module>
     <module>integration-tests</module>
     <module>benchmarks</module>

@@ -79,6 +79,12 @@ public final class Container {
             }
         }
         felix.adapt(FrameworkWiring.class).resolveBundles(bundles);
+        for (Bundle bundle : bundles) {
+            // Jersey takes as long to start as the engine, and does so in the background. It still stops first.
+            if (launch.serving() && REST.equals(bundle.getSymbolicName())) {
+                start(bundle);
+            }
+        }
         Set<Bundle> unvisited = new HashSet<>(bundles);
         for (Bundle bundle : bundles) {
             startAfterProviders(bundle, unvisited);
@@ -99,6 +105,10 @@ public final class Container {
             return;
         }
         started.add(bundle);
+        start(bundle);
+    }
+
+    private static void start(Bundle bundle) throws IOException {
         try {
             bundle.start(Bundle.START_TRANSIENT);
         } catch (BundleException e) {

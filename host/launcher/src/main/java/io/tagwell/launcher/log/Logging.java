@@ -28,6 +28,7 @@ public final class Logging {
         LoggerContext context = reset(Level.INFO, FileDescriptor.out);
         // Libraries stay at INFO: below it, some of them log whole requests, credentials included.
         context.getLogger("io.tagwell").setLevel(debug ? Level.DEBUG : Level.INFO);
+        context.getLogger("org.eclipse.jetty").setLevel(Level.WARN);
         attach(context, rotating(context, folder, FILE_BYTES));
     }
 

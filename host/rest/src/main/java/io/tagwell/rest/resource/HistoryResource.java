@@ -1,0 +1,105 @@
+package io.tagwell.rest.resource;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tagwell.api.value.Micros;
+import io.tagwell.engine.hub.Engine;
+import io.tagwell.engine.hub.Hub;
+import io.tagwell.engine.series.Series;
+import io.tagwell.engine.series.Topic;
+import io.tagwell.rest.http.Json;
+import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.Parameters;
+import io.tagwell.rest.http.ProblemException;
+import io.tagwell.store.history.SampleCursor;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api")
+@Produces(MediaType.APPLICATION_JSON)
+public final class HistoryResource {
+    private static final int MAX_LIMIT = 1_000_000;
+
+    private final Engine engine;
+
+    @Inject
+    public HistoryResource(Hub hub) {
+        engine = hub.engine();
+    }
+
+    @GET
+    @Path("history")
+    @Operation("Reads a series in time order")
+    public Json.Streamed read(
+            @QueryParam("topic") String topic,
+            @QueryParam("field") @DefaultValue("value") String field,
+            @QueryParam("from") @Nullable Instant from,
+            @QueryParam("to") @Nullable Instant to,
+            @QueryParam("limit") @DefaultValue("10000") int limit,
+            @QueryParam("all") @DefaultValue("false") boolean all)
+            throws IOException {
+        Parameters.checkLimit(limit, MAX_LIMIT);
+        if (from != null && to != null && from.isAfter(to)) {
+            throw ProblemException.badRequest("The parameter from is later than to.");
+        }
+        int[] series = {find(Parameters.required("topic", topic), field).id()};
+        long fromMicros = from == null ? Long.MIN_VALUE : roundedUp(from);
+        long toMicros = to == null ? Long.MAX_VALUE : roundedUp(to);
+        return json -> {
+            try (SampleCursor samples = engine.historian().read(series, fromMicros, toMicros, all)) {
+                writePage(json, samples, limit);
+            }
+        };
+    }
+
+    @POST
+    @Path("historian/seal")
+    @Operation(value = "Seals everything stored so far into files", status = 204)
+    public void seal() throws IOException {
+        engine.historian().seal();
+    }
+
+    private Series find(String topicName, String field) throws IOException {
+        Topic topic = engine.series().topic(topicName);
+        if (topic == null) {
+            throw ProblemException.notFound("There is no topic " + topicName + ".");
+        }
+        Series series = topic.find(field);
+        if (series == null) {
+            throw ProblemException.notFound("The topic " + topicName + " has no field " + field + ".");
+        }
+        return series;
+    }
+
+    /** A bound between two microseconds divides the samples as the later one does. */
+    private static long roundedUp(Instant bound) {
+        return Micros.of(bound.plusNanos(999));
+    }
+
+    /** A page runs past its limit to the last version of a time, since the next page can only start at a time. */
+    private static void writePage(JsonGenerator json, SampleCursor samples, int limit) throws IOException {
+        json.writeStartObject();
+        json.writeArrayFieldStart("samples");
+        String next = null;
+        long lastMicros = 0;
+        for (long written = 0; samples.next(); written++) {
+            if (written >= limit && samples.timeMicros() != lastMicros) {
+                next = Json.time(samples.timeMicros());
+                break;
+            }
+            lastMicros = samples.timeMicros();
+            Json.writeSample(json, lastMicros, samples.value(), samples.quality());
+        }
+        json.writeEndArray();
+        json.writeStringField("next", next);
+        json.writeEndObject();
+    }
+}

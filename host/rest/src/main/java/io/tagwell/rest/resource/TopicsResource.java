@@ -1,0 +1,75 @@
+package io.tagwell.rest.resource;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.engine.hub.Hub;
+import io.tagwell.engine.series.CurrentValue;
+import io.tagwell.engine.series.Series;
+import io.tagwell.engine.series.Topic;
+import io.tagwell.rest.http.Json;
+import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.Parameters;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.util.List;
+
+@Path("/api/topics")
+@Produces(MediaType.APPLICATION_JSON)
+public final class TopicsResource {
+    private static final int MAX_LIMIT = 100_000;
+
+    private final Hub hub;
+
+    @Inject
+    public TopicsResource(Hub hub) {
+        this.hub = hub;
+    }
+
+    @GET
+    @Operation("Lists topics by name, with their current values")
+    public Json.Streamed list(
+            @QueryParam("filter") @DefaultValue("#") TopicFilter filter,
+            @QueryParam("after") @DefaultValue("") String after,
+            @QueryParam("limit") @DefaultValue("1000") int limit)
+            throws IOException {
+        Parameters.checkLimit(limit, MAX_LIMIT);
+        List<Topic> topics = hub.engine()
+                .series()
+                .topics(filter, after)
+                .filter(topic -> topic.series().stream().anyMatch(series -> series.current() != null))
+                .limit(limit + 1L)
+                .toList();
+        return json -> {
+            json.writeStartObject();
+            json.writeArrayFieldStart("topics");
+            for (Topic topic : topics.subList(0, Math.min(limit, topics.size()))) {
+                write(json, topic);
+            }
+            json.writeEndArray();
+            json.writeStringField(
+                    "next", topics.size() > limit ? topics.get(limit - 1).name() : null);
+            json.writeEndObject();
+        };
+    }
+
+    private static void write(JsonGenerator json, Topic topic) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("topic", topic.name());
+        json.writeObjectFieldStart("fields");
+        for (Series series : topic.series()) {
+            CurrentValue current = series.current();
+            if (current != null) {
+                json.writeFieldName(series.field());
+                Json.writeSample(json, current.timeMicros(), current.value(), current.quality());
+            }
+        }
+        json.writeEndObject();
+        json.writeEndObject();
+    }
+}
