@@ -14,6 +14,7 @@
     <module>plugin-testkit</module>
     <module>mqtt-client</module>
     <module>plugin-mqtt</module>
+    <module>plugin-sparkplug</module>
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-plugin-mqtt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-sparkplug</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,7 @@
   <dependencies>
     <!-- plugins/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-mqtt</artifactId></dependency>
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-sparkplug</artifactId></dependency>
 
     <!-- bundles/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-api</artifactId></dependency>
