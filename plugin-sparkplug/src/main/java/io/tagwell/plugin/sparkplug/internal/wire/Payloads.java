@@ -23,6 +23,7 @@ public final class Payloads {
     /** Two bytes of payload can ask for a hundred of heap, so the parts of a large payload are counted first. */
     static final int MAX_PARTS = 1_000_000;
 
+    private static final String OWN = "tagwell:";
     private static final int MAX_DEPTH = 64;
 
     private Payloads() {}
@@ -31,6 +32,18 @@ public final class Payloads {
     public static Payload decode(byte[] bytes) throws WireException {
         Payload payload = parse(bytes);
         return payload.getUuid().equals(COMPRESSED) ? parse(inflate(payload)) : payload;
+    }
+
+    /**
+     * Every payload of this hub's edge nodes starts here. It carries the hub's id as its {@code uuid}, by which the host
+     * application knows it when it comes back, through whichever brokers, and does not decode it into a loop.
+     */
+    public static Payload.Builder own(String hubId) {
+        return Payload.newBuilder().setUuid(OWN + hubId);
+    }
+
+    public static boolean isOwn(Payload payload, String hubId) {
+        return payload.getUuid().startsWith(OWN) && payload.getUuid().equals(OWN + hubId);
     }
 
     /** The session number of an NBIRTH or NDEATH, in whichever integer type it came. */
