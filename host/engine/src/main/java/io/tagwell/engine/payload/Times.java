@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a value as a time, in microseconds since 1970. Only times from the year 2000 on count. */
-final class Times {
+public final class Times {
     static final long NONE = Long.MIN_VALUE;
 
     /** A date and a time of day, with no offset and no zone to read them in. */
@@ -23,8 +23,8 @@ final class Times {
 
     private Times() {}
 
-    /** The time, {@link #NONE} or {@link #NEEDS_ZONE}. */
-    static long of(Value value, @Nullable ZoneId zone, long arrivalMicros) {
+    /** The time, or else {@link #NONE} or {@link #NEEDS_ZONE}, which are negative. */
+    public static long of(Value value, @Nullable ZoneId zone, long arrivalMicros) {
         return switch (value.type()) {
             case LONG -> value.asLong() < 0 ? NONE : epoch(value.asLong(), 0);
             case UNSIGNED_LONG -> epoch(value.asLong(), 0);

@@ -1,0 +1,182 @@
+package io.tagwell.engine.model;
+
+import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.engine.routing.FilterIndex;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One generation of one compiled model. Immutable, and every answer is a function of it alone: it does not know which
+ * topics exist, so a pattern's instance is there for whoever asks with its topic.
+ */
+public final class World {
+    private final WorldId id;
+    private final long generation;
+    private final Map<String, ModelType> types;
+    private final List<Instance> listed;
+    private final Map<String, Instance> listedByUri;
+    private final Map<String, List<Instance>> listedByTopic;
+    private final List<InstancePattern> patterns;
+    private final FilterIndex<Integer> patternsByFilter;
+
+    /** The parts are sound, as the compiler leaves them. */
+    public World(
+            WorldId id, long generation, List<ModelType> types, List<Instance> listed, List<InstancePattern> patterns) {
+        this.id = id;
+        this.generation = generation;
+        this.types = new LinkedHashMap<>();
+        types.forEach(type -> this.types.put(type.uri(), type));
+        this.listed = List.copyOf(listed);
+        listedByUri = new HashMap<>();
+        listedByTopic = new HashMap<>();
+        for (Instance instance : listed) {
+            listedByUri.put(instance.uri(), instance);
+            if (instance.topic() != null) {
+                listedByTopic
+                        .computeIfAbsent(instance.topic(), topic -> new ArrayList<>(1))
+                        .add(instance);
+            }
+        }
+        listedByTopic.replaceAll((topic, instances) -> List.copyOf(instances));
+        this.patterns = List.copyOf(patterns);
+        patternsByFilter = new FilterIndex<>();
+        for (int i = 0; i < patterns.size(); i++) {
+            patternsByFilter.add(patterns.get(i).filter(), i);
+        }
+    }
+
+    private World(World same, long generation) {
+        id = same.id;
+        this.generation = generation;
+        types = same.types;
+        listed = same.listed;
+        listedByUri = same.listedByUri;
+        listedByTopic = same.listedByTopic;
+        patterns = same.patterns;
+        patternsByFilter = same.patternsByFilter;
+    }
+
+    /** The same model under another number. */
+    public World asGeneration(long number) {
+        return new World(this, number);
+    }
+
+    public WorldId id() {
+        return id;
+    }
+
+    public long generation() {
+        return generation;
+    }
+
+    /** In the order of the file. */
+    public Collection<ModelType> types() {
+        return Collections.unmodifiableCollection(types.values());
+    }
+
+    public @Nullable ModelType type(String uri) {
+        return types.get(uri);
+    }
+
+    /** The type and all that derive from it, in the order of the file. */
+    public List<ModelType> typesUnder(String uri) {
+        return types.values().stream().filter(type -> type.isA(uri)).toList();
+    }
+
+    /** In the order of the file. */
+    public List<Instance> listed() {
+        return listed;
+    }
+
+    /** The listed instances of a type and its subtypes. */
+    public List<Instance> listedOf(String typeUri) {
+        return listed.stream().filter(instance -> instance.type().isA(typeUri)).toList();
+    }
+
+    public List<InstancePattern> patterns() {
+        return patterns;
+    }
+
+    /**
+     * The instances that a topic feeds, listed ones first. A pattern makes none whose URI is taken, and none where a
+     * listed instance of its type has the topic already.
+     */
+    public List<Instance> instancesOf(String topic) {
+        List<Instance> own = listedByTopic.getOrDefault(topic, List.of());
+        List<Integer> matching = patterns.isEmpty() ? List.of() : patternsByFilter.match(topic);
+        if (matching.isEmpty()) {
+            return own;
+        }
+        Collections.sort(matching);
+        List<Instance> found = new ArrayList<>(own);
+        for (int index : matching) {
+            Instance made = patterns.get(index).instanceOf(topic);
+            if (made != null && !listedByUri.containsKey(made.uri()) && !isDisplaced(made, found)) {
+                found.add(made);
+            }
+        }
+        return found;
+    }
+
+    private static boolean isDisplaced(Instance made, List<Instance> others) {
+        for (Instance other : others) {
+            if (other.listed()
+                    ? other.type().isA(made.type().uri())
+                    : other.uri().equals(made.uri())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * The listed instance with this URI, or else each that a pattern would make with it, in the order of the patterns.
+     * There are several where patterns share a form, such as {@code urn:demo:{id}}: the topic that appears decides.
+     */
+    public List<Instance> instancesNamed(String uri) {
+        Instance instance = listedByUri.get(uri);
+        if (instance != null) {
+            return List.of(instance);
+        }
+        return patterns.stream()
+                .flatMap(pattern -> pattern.topicsOf(uri).stream())
+                .distinct()
+                .flatMap(topic -> instancesOf(topic).stream())
+                .filter(made -> made.uri().equals(uri))
+                .toList();
+    }
+
+    /** Whether a topic feeds an instance of the type or of a subtype. */
+    public boolean feedsType(String topic, String typeUri) {
+        return instancesOf(topic).stream().anyMatch(instance -> instance.type().isA(typeUri));
+    }
+
+    /** Filters that between them match every topic that {@link #feedsType}: one per listed topic and per pattern. */
+    public List<TopicFilter> filtersOfType(String typeUri) {
+        Stream<TopicFilter> made =
+                patterns.stream().filter(pattern -> pattern.type().isA(typeUri)).map(InstancePattern::filter);
+        return Stream.concat(filters(listedOf(typeUri)), made).distinct().toList();
+    }
+
+    /** The topics that can feed the instance with this URI. */
+    public List<TopicFilter> filtersOfInstance(String uri) {
+        return filters(instancesNamed(uri)).toList();
+    }
+
+    private static Stream<TopicFilter> filters(List<Instance> instances) {
+        return instances.stream().map(Instance::topic).filter(Objects::nonNull).map(TopicFilter::parse);
+    }
+
+    @Override
+    public String toString() {
+        return id + " generation " + generation;
+    }
+}
