@@ -43,6 +43,14 @@ public final class PemTls {
         }
     }
 
+    /** A server's context. It takes client certificates from these authorities alone, never from the system's. */
+    public static SSLContext server(Pem.Identity identity, List<X509Certificate> clientAuthorities)
+            throws SetupException, GeneralSecurityException, IOException {
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(presenting(identity), trustingOnly(clientAuthorities), null);
+        return context;
+    }
+
     private static TrustManager[] trusting(String authority)
             throws SetupException, GeneralSecurityException, IOException {
         List<X509Certificate> anchors = new ArrayList<>(Pem.certificates(authority, "CA certificate"));
@@ -51,6 +59,11 @@ public final class PemTls {
                 Collections.addAll(anchors, x509.getAcceptedIssuers());
             }
         }
+        return trustingOnly(anchors);
+    }
+
+    private static TrustManager[] trustingOnly(List<X509Certificate> anchors)
+            throws GeneralSecurityException, IOException {
         KeyStore store = emptyStore();
         for (int i = 0; i < anchors.size(); i++) {
             store.setCertificateEntry("anchor-" + i, anchors.get(i));
@@ -75,7 +88,11 @@ public final class PemTls {
             throw new SetupException("A client certificate and its private key go together, but the "
                     + (key == null ? "key" : "certificate") + " is missing");
         }
-        Pem.Identity identity = Pem.identity(certificate, key, material.keyPassword());
+        return presenting(Pem.identity(certificate, key, material.keyPassword()));
+    }
+
+    private static KeyManager[] presenting(Pem.Identity identity)
+            throws SetupException, GeneralSecurityException, IOException {
         KeyStore store = emptyStore();
         try {
             store.setKeyEntry(

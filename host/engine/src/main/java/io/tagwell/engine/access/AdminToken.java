@@ -8,9 +8,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,7 +22,7 @@ public final class AdminToken {
     private final byte[] digest;
 
     private AdminToken(String token) {
-        this.digest = digest(token);
+        this.digest = Secrets.sha256(token);
     }
 
     /**
@@ -37,11 +34,8 @@ public final class AdminToken {
         Path folder = home.resolve("config");
         Path file = folder.resolve("admin.token");
         if (!disk.exists(file)) {
-            byte[] random = new byte[RANDOM_BYTES];
-            new SecureRandom().nextBytes(random);
             disk.createDirectories(folder);
-            // Hexadecimal never starts with a dash, and a double click selects it whole.
-            disk.replace(file, (HexFormat.of().formatHex(random) + "\n").getBytes(UTF_8));
+            disk.replace(file, (Secrets.randomHex(RANDOM_BYTES) + "\n").getBytes(UTF_8));
         }
         ByteBuffer bytes = ByteBuffer.allocate(MAX_FILE_BYTES + 1);
         try (ReadableFile in = disk.read(file)) {
@@ -59,18 +53,10 @@ public final class AdminToken {
 
     /** The time that this takes tells nothing of the token, not even its length. */
     public boolean matches(String candidate) {
-        return MessageDigest.isEqual(digest, digest(candidate));
+        return MessageDigest.isEqual(digest, Secrets.sha256(candidate));
     }
 
     private static IOException unusable(Path file, String fault) {
         return new IOException(file + " " + fault + ". Put a token in it, or delete it to have a new one made.");
-    }
-
-    private static byte[] digest(String token) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
     }
 }

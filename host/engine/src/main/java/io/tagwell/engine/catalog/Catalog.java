@@ -1,5 +1,7 @@
 package io.tagwell.engine.catalog;
 
+import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.LocalDisk;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The catalog database. It opens when first used, and again after any failure, so it recovers when the cause goes away.
+ * A database of the catalog. It opens when first used, and again after any failure, so it recovers when the cause goes away.
  * A damaged file is set aside, never deleted, and a new one begun. Thread-safe.
  */
 public final class Catalog implements AutoCloseable {
@@ -31,20 +33,26 @@ public final class Catalog implements AutoCloseable {
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
-    private static final String NAME = "catalog";
     private static final Set<Integer> DAMAGE_CODES =
             Set.of(DataUtils.ERROR_FILE_CORRUPT, DataUtils.ERROR_CHUNK_NOT_FOUND, DataUtils.ERROR_BLOCK_NOT_FOUND);
 
     private final Path folder;
+    private final Schema schema;
     private final Clock clock;
     private final Consumer<String> onDamage;
     private @Nullable Connection connection;
 
     /** @param onDamage told, in words for the operator, when a damaged file has been set aside */
-    public Catalog(Path folder, Clock clock, Consumer<String> onDamage) {
+    public Catalog(Path folder, Schema schema, Clock clock, Consumer<String> onDamage) {
+        this.schema = schema;
         this.folder = folder.toAbsolutePath();
         this.clock = clock;
         this.onDamage = onDamage;
+    }
+
+    /** Whether it has ever been used. Asking opens nothing. */
+    public boolean exists() {
+        return Files.exists(file());
     }
 
     public <T> T read(Work<T> work) throws IOException {
@@ -97,22 +105,31 @@ public final class Catalog implements AutoCloseable {
         if (folder.toString().contains(";")) {
             throw new IOException("H2 cannot use a folder with a semicolon in its path: " + folder);
         }
-        Files.createDirectories(folder);
+        if (!exists()) {
+            // H2 would leave the file readable by everyone, and its name unsynced.
+            Disk disk = new LocalDisk();
+            disk.createDirectories(folder);
+            disk.replace(file(), new byte[0]);
+        }
         Properties settings = new Properties();
         settings.setProperty("CACHE_SIZE", "1024");
         settings.setProperty("TRACE_LEVEL_FILE", "0");
         // H2's own shutdown hook would close it under the hub's last events.
         settings.setProperty("DB_CLOSE_ON_EXIT", "FALSE");
-        Connection opened = new Driver().connect("jdbc:h2:file:" + folder.resolve(NAME), settings);
+        Connection opened = new Driver().connect("jdbc:h2:file:" + folder.resolve(schema.name()), settings);
         connection = opened;
         opened.setAutoCommit(false);
-        Migrations.apply(opened);
+        schema.apply(opened);
         return opened;
     }
 
+    private Path file() {
+        return folder.resolve(schema.name() + ".mv.db");
+    }
+
     private void setAside() throws IOException {
-        Path kept = folder.resolve(NAME + ".damaged-" + clock.millis());
-        Files.move(folder.resolve(NAME + ".mv.db"), kept);
+        Path kept = folder.resolve(schema.name() + ".damaged-" + clock.millis());
+        Files.move(file(), kept);
         onDamage.accept("The catalog was damaged, so a new one was begun. The old file is kept as " + kept);
     }
 

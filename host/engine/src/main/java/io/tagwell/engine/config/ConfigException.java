@@ -16,7 +16,7 @@ public abstract sealed class ConfigException extends RuntimeException {
     public static final class NotFound extends ConfigException {
         private static final long serialVersionUID = 1;
 
-        NotFound(String message) {
+        public NotFound(String message) {
             super(message);
         }
     }
@@ -27,12 +27,12 @@ public abstract sealed class ConfigException extends RuntimeException {
 
         private final transient List<Problem> problems;
 
-        Invalid(List<Problem> problems) {
+        public Invalid(List<Problem> problems) {
             super(problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
             this.problems = List.copyOf(problems);
         }
 
-        Invalid(String path, String message) {
+        public Invalid(String path, String message) {
             this(List.of(new Problem(path, message, true)));
         }
 
@@ -46,7 +46,7 @@ public abstract sealed class ConfigException extends RuntimeException {
     public static final class Conflict extends ConfigException {
         private static final long serialVersionUID = 1;
 
-        Conflict(String message) {
+        public Conflict(String message) {
             super(message);
         }
     }

@@ -22,6 +22,7 @@ final class ConfigFiles {
      */
     record Outcome(ConfigSnapshot snapshot, List<Finding> findings, List<Finding> missingPlugins) {}
 
+    final Path home;
     final ConfigFile settingsFile;
     final ConfigFile recordsFile;
     final Overrides settingsOverrides;
@@ -40,6 +41,7 @@ final class ConfigFiles {
     private @Nullable Finding recordsFault;
 
     ConfigFiles(Path home, Map<String, String> environment, Plugins plugins, Disk disk) {
+        this.home = home;
         this.settingsFile = new ConfigFile(disk, home, ConfigFile.SETTINGS);
         this.recordsFile = new ConfigFile(disk, home, ConfigFile.RECORDS);
         this.keyFile = new ConfigFile(disk, home, ConfigFile.SECRET_KEY);
@@ -78,6 +80,17 @@ final class ConfigFiles {
     SettingsInForce settings() {
         SettingsInForce read = settings;
         return read != null ? read : SettingsInForce.of(Document.EMPTY, settingsOverrides, null);
+    }
+
+    /** A fault that may keep the encryption that the operator asked for from being in force. */
+    Optional<Finding> encryptionFault() {
+        if (settingsFault != null) {
+            return TlsSection.mayBeIn(settingsFile) ? Optional.of(settingsFault) : Optional.empty();
+        }
+        return settings().problems().stream()
+                .filter(TlsSection::concernsEncryption)
+                .map(problem -> Finding.of(ConfigFile.SETTINGS, "", problem))
+                .findFirst();
     }
 
     Optional<Records> records() {

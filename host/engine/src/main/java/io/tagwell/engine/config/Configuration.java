@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -99,8 +100,18 @@ public final class Configuration implements AutoCloseable {
         ConfigFiles files = new ConfigFiles(home, environment, plugins, new LocalDisk());
         files.read(true);
         ConfigFiles.Outcome outcome = files.bind();
-        return Stream.concat(outcome.findings().stream(), outcome.missingPlugins().stream())
+        Stream<Finding> certificates = TlsFiles.check(
+                        home, outcome.snapshot().settings().tls())
+                .stream()
+                .map(problem -> Finding.of(ConfigFile.SETTINGS, "", problem));
+        return Stream.concat(
+                        Stream.concat(outcome.findings().stream(), certificates), outcome.missingPlugins().stream())
                 .toList();
+    }
+
+    /** A fault in {@code settings.config} that may keep the encryption that it asks for from being in force. */
+    public synchronized Optional<Finding> encryptionFault() {
+        return files.encryptionFault();
     }
 
     public ConfigSnapshot snapshot() {

@@ -8,71 +8,13 @@ import java.util.List;
 
 /** The keys of {@code settings.config}. */
 public final class HubKeys {
-    private static final Duration CENTURY = Duration.ofDays(36_500);
+    static final Duration CENTURY = Duration.ofDays(36_500);
 
     static final Setting<String> HTTP_HOST = host("Host", "127.0.0.1", "The address that the REST API listens on.");
     static final Setting<Integer> HTTP_PORT = port("Port", 4571, "Its port.");
-    static final Setting<Settings> HTTP = Setting.group(
-            "Http",
-            List.of(
-                    HTTP_HOST,
-                    HTTP_PORT,
-                    host("TlsHost", "0.0.0.0", "The address for HTTPS."),
-                    port("TlsPort", 4572, "The port for HTTPS.")));
-
-    static final Setting<List<String>> ANONYMOUS_PUBLISH =
-            Setting.textList("Publish").help("Filters that a client without credentials may publish under.");
-    static final Setting<List<String>> ANONYMOUS_SUBSCRIBE =
-            Setting.textList("Subscribe").help("Filters that it may subscribe under.");
-    static final Setting<Settings> ANONYMOUS =
-            Setting.group("Anonymous", List.of(ANONYMOUS_PUBLISH, ANONYMOUS_SUBSCRIBE));
-    static final Setting<List<String>> RETAIN_LATEST =
-            Setting.textList("RetainLatest").help("Filters whose latest message is always retained.");
-    private static final Setting<Settings> PUBLIC_PORTS = Setting.group(
-                    "PublicPorts",
-                    List.of(
-                            Setting.integer("Port", 1, 65_535),
-                            Setting.integer("TlsPort", 1, 65_535),
-                            Setting.integer("WebSocketPort", 1, 65_535)))
-            .help("The ports that devices dial, where NAT makes them differ.");
-    private static final Setting<Settings> LIMITS = Setting.group(
-            "Limits",
-            List.of(
-                    count("MaxClients", Integer.MAX_VALUE, 20_000, "Clients connected at once."),
-                    count("ReceiveMaximum", 65_535, 1000, "A client's unacknowledged messages."),
-                    count("MaxPacketBytes", 268_435_455, 16 << 20, "The largest packet."),
-                    Setting.duration("MaxSessionExpiry", Duration.ZERO, CENTURY)
-                            .withDefault(Duration.ofDays(7))
-                            .help("The longest that an absent client's session is kept."),
-                    Setting.integer("MaxOfflineSessions", 0, Integer.MAX_VALUE)
-                            .withDefault(20_000)
-                            .help("Sessions kept for absent clients.")));
-    static final Setting<Settings> BROKER = Setting.group(
-            "Broker",
-            List.of(
-                    Setting.flag("Enabled", true).help("Whether the built-in broker runs."),
-                    host("Host", "127.0.0.1", "The address for plain MQTT."),
-                    port("Port", 1883, "The port for plain MQTT."),
-                    host("TlsHost", "0.0.0.0", "The address for MQTT over TLS."),
-                    port("TlsPort", 8883, "The port for MQTT over TLS."),
-                    Setting.flag("WebSocket", false).help("Whether MQTT over WebSocket is served."),
-                    port("WebSocketPort", 8083, "Its port."),
-                    Setting.flag("DisablePlaintext", false).help("Closes the listeners that are not encrypted."),
-                    Setting.text("PublicHost").help("The name that devices dial."),
-                    PUBLIC_PORTS,
-                    ANONYMOUS,
-                    RETAIN_LATEST,
-                    Setting.integer("LiveMirrorQos", 0, 2).withDefault(1).help("The QoS of mirrored live values."),
-                    LIMITS));
-
-    static final Setting<Boolean> TLS_ENABLED = Setting.flag("Enabled", false).help("Opens the encrypted listeners.");
-    static final Setting<Settings> TLS = Setting.group(
-            "Tls",
-            List.of(
-                    TLS_ENABLED,
-                    Setting.text("CertFile").help("The certificate chain, as a PEM file."),
-                    Setting.text("KeyFile").help("Its private key, as a PEM file."),
-                    Setting.text("ClientCaFile").help("The authority for client certificates, as a PEM file.")));
+    static final Setting<String> HTTPS_HOST = host("TlsHost", "0.0.0.0", "The address for HTTPS.");
+    static final Setting<Integer> HTTPS_PORT = port("TlsPort", 4572, "The port for HTTPS.");
+    static final Setting<Settings> HTTP = Setting.group("Http", List.of(HTTP_HOST, HTTP_PORT, HTTPS_HOST, HTTPS_PORT));
 
     static final Setting<String> TIME_ZONE =
             Setting.text("TimeZone").help("The zone of times that have no offset, such as Europe/Berlin.");
@@ -135,20 +77,21 @@ public final class HubKeys {
             List.of(Setting.flag("AllowCommands", false).help("Whether Sparkplug commands are passed on.")));
 
     /** Every section. */
-    public static final List<Setting<?>> ALL = List.of(HTTP, BROKER, TLS, INGEST, QUEUE, DISK, HISTORIAN, SPARKPLUG);
+    public static final List<Setting<?>> ALL =
+            List.of(HTTP, BrokerSection.KEYS, TlsSection.KEYS, INGEST, QUEUE, DISK, HISTORIAN, SPARKPLUG);
 
     private HubKeys() {}
 
     /** Required, since to a socket an empty host can mean every interface. */
-    private static Setting<String> host(String key, String usual, String help) {
+    static Setting<String> host(String key, String usual, String help) {
         return Setting.text(key).withDefault(usual).required().address().help(help);
     }
 
-    private static Setting<Integer> port(String key, int usual, String help) {
+    static Setting<Integer> port(String key, int usual, String help) {
         return Setting.integer(key, 0, 65_535).withDefault(usual).help(help);
     }
 
-    private static Setting<Integer> count(String key, int max, int usual, String help) {
+    static Setting<Integer> count(String key, int max, int usual, String help) {
         return Setting.integer(key, 1, max).withDefault(usual).help(help);
     }
 

@@ -52,8 +52,12 @@ public final class SettingsEditor {
             overrides.restore(root, file.root());
 
             // A fault that was in the file already does not stand in the way of another change.
-            List<Problem> errors = errors(SettingsInForce.of(new Document(root, List.of()), overrides, before));
+            SettingsInForce after = SettingsInForce.of(new Document(root, List.of()), overrides, before);
+            List<Problem> errors = errors(after);
             errors.removeAll(errors(before));
+            if (!after.settings().tls().equals(before.settings().tls())) {
+                errors.addAll(TlsFiles.check(files.home, after.settings().tls()));
+            }
             if (!errors.isEmpty()) {
                 throw new ConfigException.Invalid(errors);
             }

@@ -1,5 +1,6 @@
 package io.tagwell.engine.config;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +15,7 @@ import io.tagwell.runtime.settings.ProblemList;
 import io.tagwell.runtime.settings.SettingsBinder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,19 @@ record SettingsInForce(
                 good,
                 problems.all().stream().map(overrides::explain).toList(),
                 List.copyOf(ignored));
+    }
+
+    static HubSettings parse(String json) {
+        SettingsInForce read;
+        try {
+            read = of(new Document((ObjectNode) Document.JSON.readTree(json), List.of()), Overrides.of(Map.of()), null);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e.getOriginalMessage(), e);
+        }
+        if (read.problems().stream().anyMatch(Problem::error)) {
+            throw new IllegalArgumentException(read.problems().toString());
+        }
+        return read.settings();
     }
 
     /** Formats that no plugin offers. A running hub waits for them instead. */

@@ -19,18 +19,17 @@ final class SettingsRules {
 
     /** @param values bound from a tree that has every section */
     static HubSettings read(Settings values, Problems problems) {
-        Settings broker = values.get(HubKeys.BROKER);
-        Settings anonymous = broker.get(HubKeys.ANONYMOUS);
-        filters(anonymous.get(HubKeys.ANONYMOUS_PUBLISH), "Broker:Anonymous:Publish", problems);
-        filters(anonymous.get(HubKeys.ANONYMOUS_SUBSCRIBE), "Broker:Anonymous:Subscribe", problems);
-        filters(broker.get(HubKeys.RETAIN_LATEST), "Broker:RetainLatest", problems);
-        if (values.get(HubKeys.TLS).get(HubKeys.TLS_ENABLED)) {
-            problems.error("Tls:Enabled", "This version of Tagwell lacks encrypted listeners");
-        }
+        HubSettings.Tls tls = TlsSection.read(values.get(TlsSection.KEYS), problems);
         Settings http = values.get(HubKeys.HTTP);
         Settings queue = values.get(HubKeys.QUEUE);
         return new HubSettings(
-                new HubSettings.Http(http.get(HubKeys.HTTP_HOST), http.get(HubKeys.HTTP_PORT)),
+                new HubSettings.Http(
+                        http.get(HubKeys.HTTP_HOST),
+                        http.get(HubKeys.HTTP_PORT),
+                        http.get(HubKeys.HTTPS_HOST),
+                        http.get(HubKeys.HTTPS_PORT)),
+                BrokerSection.read(values.get(BrokerSection.KEYS), tls, problems),
+                tls,
                 ingest(values.get(HubKeys.INGEST), problems),
                 new HubSettings.Queueing(
                         queue.get(HubKeys.CHANNEL_CAPACITY),
@@ -53,10 +52,16 @@ final class SettingsRules {
         }
     }
 
-    private static void filters(List<String> texts, String path, Problems problems) {
+    /** The filters that are legal. */
+    static List<TopicFilter> filters(List<String> texts, String path, Problems problems) {
+        List<TopicFilter> filters = new ArrayList<>();
         for (int i = 0; i < texts.size(); i++) {
-            filter(texts.get(i), path + ":" + i, problems);
+            TopicFilter filter = filter(texts.get(i), path + ":" + i, problems);
+            if (filter != null) {
+                filters.add(filter);
+            }
         }
+        return List.copyOf(filters);
     }
 
     private static String historianPath(Settings historian, Problems problems) {

@@ -2,6 +2,7 @@ package io.tagwell.engine.events;
 
 import io.tagwell.api.Severity;
 import io.tagwell.engine.catalog.Catalog;
+import io.tagwell.engine.catalog.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -56,7 +57,7 @@ public final class EventLog implements Events, AutoCloseable {
 
     private EventLog(Path catalogFolder, Clock clock) {
         this.clock = clock;
-        this.catalog = new Catalog(catalogFolder, clock, damage -> error(HUB, damage));
+        this.catalog = new Catalog(catalogFolder, Schema.EVENTS, clock, damage -> error(HUB, damage));
         this.table = new EventTable(catalog);
     }
 

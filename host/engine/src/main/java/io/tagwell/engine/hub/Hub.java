@@ -1,12 +1,15 @@
 package io.tagwell.engine.hub;
 
+import io.tagwell.engine.access.Access;
 import io.tagwell.engine.access.AdminToken;
 import io.tagwell.engine.config.ConfigSnapshot;
 import io.tagwell.engine.config.Configuration;
+import io.tagwell.engine.config.Finding;
 import io.tagwell.engine.config.HubIdentity;
 import io.tagwell.engine.events.EventLog;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.plugins.Plugins;
+import io.tagwell.engine.tls.ServerTls;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
 import io.tagwell.store.history.HistoryOptions;
@@ -19,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A running hub: the engine, with the configuration, identity, events and access of its home folder. */
 public final class Hub implements Closeable {
@@ -30,6 +34,8 @@ public final class Hub implements Closeable {
     private final AdminToken adminToken;
     private final Configuration configuration;
     private final String historianPath;
+    private final ServerTls tls;
+    private final Access access;
     private final Engine engine;
 
     private Hub(Path home, Map<String, String> environment, Disk disk, EventLog events) throws IOException {
@@ -54,7 +60,19 @@ public final class Hub implements Closeable {
             throw new IOException("History is not in its default folder, so the configuration must be mended first: "
                     + first.fileErrors().get(0));
         }
-        engine = Engine.start(setup, first, plugins, events);
+        Optional<Finding> encryptionFault = configuration.encryptionFault();
+        if (encryptionFault.isPresent()) {
+            throw new IOException(
+                    "The hub does not start while its TLS settings are in doubt: " + encryptionFault.get());
+        }
+        tls = ServerTls.open(home, disk, first.settings(), events, setup.clock());
+        access = Access.open(home, disk, first.settings(), events, setup.clock());
+        try {
+            engine = Engine.start(setup, first, plugins, events);
+        } catch (IOException | RuntimeException e) {
+            access.close();
+            throw e;
+        }
     }
 
     /** Returns once what is stored is recovered, and every subscription has its cursor. */
@@ -67,6 +85,10 @@ public final class Hub implements Closeable {
             events.close();
             throw e;
         }
+        // These two come first, so that later listeners find the new rights and certificate in force.
+        hub.configuration.onChange(snapshot -> hub.access.apply(snapshot.settings()));
+        hub.configuration.onChange(snapshot -> hub.tls.apply(snapshot.settings()));
+        hub.tls.watch();
         hub.configuration.onChange(hub.engine::apply);
         // A decoder's coming or going changes no record, so the configuration does not tell of it.
         hub.plugins.onChange(() -> hub.engine.apply(hub.configuration::snapshot));
@@ -78,6 +100,8 @@ public final class Hub implements Closeable {
     /** What the operator should know of the hub as a whole. */
     public List<String> warnings() throws IOException {
         List<String> warnings = new ArrayList<>(configuration.snapshot().fileErrors());
+        warnings.addAll(tls.warnings());
+        access.clients().warning().ifPresent(warnings::add);
         if (!configuration.snapshot().settings().historianPath().equals(historianPath)) {
             warnings.add(
                     "Historian:Path has changed. Stop the hub, move " + historianPath + " there, and start it again.");
@@ -116,6 +140,14 @@ public final class Hub implements Closeable {
         return adminToken;
     }
 
+    public Access access() {
+        return access;
+    }
+
+    public ServerTls tls() {
+        return tls;
+    }
+
     public Configuration configuration() {
         return configuration;
     }
@@ -128,6 +160,8 @@ public final class Hub implements Closeable {
     @Override
     public void close() throws IOException {
         try (events;
+                access;
+                tls;
                 configuration;
                 engine) {
             events.info(Events.HUB, "Stopping");

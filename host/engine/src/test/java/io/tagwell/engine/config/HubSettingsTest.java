@@ -84,7 +84,7 @@ class HubSettingsTest {
         config.reload();
 
         HubSettings settings = config.snapshot().settings();
-        assertThat(settings.http()).isEqualTo(new HubSettings.Http("::1", 80));
+        assertThat(settings.http()).isEqualTo(new HubSettings.Http("::1", 80, "0.0.0.0", 4572));
         assertThat(settings.queue().channelCapacity()).isEqualTo(5);
         assertThat(settings.ingest().decoders())
                 .extracting(DecoderRule::filter)
@@ -94,7 +94,10 @@ class HubSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            {'Tls':{'Enabled':true}}                                 | This version of Tagwell lacks
+            {'Broker':{'PublicHost':'mqtt://hub:1883'}}              | no scheme, port or path
+            {'Broker':{'PublicHost':'0.0.0.0'}}                      | no scheme, port or path
+            {'Broker':{'DisablePlaintext':true}}                     | needs Tls:Enabled
+            {'Broker':{'Limits':{'MaxTopicLevels':7}}}               | MaxTopicLevels
             {'Historian':{'Type':'PostgreSql'}}                      | This version of Tagwell lacks
             {'Historian':{'Retention':[{'Branch':'','Keep':'90d'}]}} | This version of Tagwell lacks
             {'Http':{'Host':''}}                                     | Http:Host: A value is required

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.tagwell.api.Severity;
 import io.tagwell.engine.catalog.Catalog;
+import io.tagwell.engine.catalog.Schema;
 import io.tagwell.engine.events.Events.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -175,7 +176,7 @@ class EventLogTest {
     @Test
     void aNewerCatalogIsLeftAsItIs() throws IOException {
         log.close();
-        try (Catalog catalog = new Catalog(folder, clock, damage -> {})) {
+        try (Catalog catalog = new Catalog(folder, Schema.EVENTS, clock, damage -> {})) {
             catalog.write(connection -> connection.createStatement().execute("INSERT INTO schema_version VALUES (99)"));
         }
         reopen();

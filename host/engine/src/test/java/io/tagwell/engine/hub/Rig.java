@@ -97,6 +97,8 @@ final class Rig implements AutoCloseable {
         HubSettings defaults = HubSettings.DEFAULTS;
         HubSettings settings = new HubSettings(
                 defaults.http(),
+                defaults.broker(),
+                defaults.tls(),
                 new HubSettings.IngestRules(null, rules),
                 new HubSettings.Queueing(1, 1000, BackpressureMode.WAIT),
                 reserveBytes,
