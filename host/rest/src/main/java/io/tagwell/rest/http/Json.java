@@ -1,5 +1,7 @@
 package io.tagwell.rest.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -14,6 +16,8 @@ import io.tagwell.api.value.Micros;
 import io.tagwell.api.value.Value;
 import io.tagwell.runtime.row.JsonRows;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -49,6 +53,18 @@ public final class Json {
 
     public static double seconds(Duration duration) {
         return duration.toMillis() / 1000.0;
+    }
+
+    /** Writes it as text if it is UTF-8, else in Base64, and {@code encoding} to say which. */
+    public static void writePayload(JsonGenerator json, String name, byte[] payload) throws IOException {
+        try {
+            json.writeStringField(
+                    name, UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString());
+            json.writeStringField("encoding", "text");
+        } catch (CharacterCodingException e) {
+            json.writeBinaryField(name, payload);
+            json.writeStringField("encoding", "base64");
+        }
     }
 
     public static void writeSample(JsonGenerator json, long timeMicros, Value value, int quality) throws IOException {

@@ -56,14 +56,6 @@ public final class Parameters implements ParamConverterProvider {
         }
     }
 
-    /** The value of a parameter that must be given. */
-    public static <T> T required(String name, @Nullable T value) {
-        if (value == null) {
-            throw ProblemException.badRequest("The parameter " + name + " is required.");
-        }
-        return value;
-    }
-
     public static void checkLimit(int limit, int max) {
         if (limit < 1 || limit > max) {
             throw ProblemException.badRequest(

@@ -3,12 +3,14 @@ package io.tagwell.rest.http;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.engine.config.ConfigException;
+import io.tagwell.launcher.service.Deployment;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.NoSuchElementException;
 import org.eclipse.jetty.http.HttpStatus;
 import org.glassfish.jersey.message.internal.HeaderValueException;
 import org.glassfish.jersey.server.ParamException;
@@ -57,9 +59,9 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
             invalid.problems()
                     .forEach(each -> errors.addObject().put("path", each.path()).put("detail", each.message()));
             return problem;
-        } else if (failure instanceof ConfigException.Conflict) {
+        } else if (failure instanceof ConfigException.Conflict || failure instanceof Deployment.RefusedException) {
             return document(409, failure.getMessage());
-        } else if (failure instanceof ConfigException.NotFound) {
+        } else if (failure instanceof ConfigException.NotFound || failure instanceof NoSuchElementException) {
             return document(404, failure.getMessage());
         } else if (failure instanceof ParamException parameter) {
             String cause = parameter.getCause() instanceof Parameters.BadValueException bad

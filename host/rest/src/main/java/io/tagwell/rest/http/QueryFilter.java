@@ -9,9 +9,10 @@ import java.lang.reflect.Parameter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.eclipse.jetty.util.UrlEncoded;
 
-/** Refuses a query that would be misread: a parameter that is unknown or repeated, or text that is not UTF-8. */
+/** Refuses a query that would be misread: a parameter that is unknown, repeated or missing, or text that is not UTF-8. */
 public final class QueryFilter implements ContainerRequestFilter {
     private final ResourceInfo resource;
 
@@ -22,24 +23,28 @@ public final class QueryFilter implements ContainerRequestFilter {
 
     @Override
     public void filter(ContainerRequestContext request) {
-        String query = request.getUriInfo().getRequestUri().getRawQuery();
-        if (query == null) {
-            return;
-        }
-        Map<String, Class<?>> known = new LinkedHashMap<>();
+        Map<String, List<String>> given =
+                decode(Objects.toString(request.getUriInfo().getRequestUri().getRawQuery(), ""));
+        Map<String, Parameter> known = new LinkedHashMap<>();
         for (Parameter parameter : resource.getResourceMethod().getParameters()) {
             QueryParam name = parameter.getAnnotation(QueryParam.class);
             if (name != null) {
-                known.put(name.value(), parameter.getType());
+                known.put(name.value(), parameter);
             }
         }
-        decode(query).forEach((name, values) -> {
-            if (!known.containsKey(name)) {
+        given.forEach((name, values) -> {
+            Parameter parameter = known.get(name);
+            if (parameter == null) {
                 throw ProblemException.badRequest("The parameter " + name + " is unknown. This route takes "
                         + (known.isEmpty() ? "none" : String.join(", ", known.keySet())) + ".");
             }
-            if (values.size() > 1 && known.get(name) != List.class) {
+            if (values.size() > 1 && parameter.getType() != List.class) {
                 throw ProblemException.badRequest("The parameter " + name + " is given more than once.");
+            }
+        });
+        known.forEach((name, parameter) -> {
+            if (parameter.isAnnotationPresent(Required.class) && !given.containsKey(name)) {
+                throw ProblemException.badRequest("The parameter " + name + " is required.");
             }
         });
     }

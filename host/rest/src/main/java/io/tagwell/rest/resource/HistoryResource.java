@@ -10,6 +10,7 @@ import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
+import io.tagwell.rest.http.Required;
 import io.tagwell.store.history.SampleCursor;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.DefaultValue;
@@ -39,7 +40,7 @@ public final class HistoryResource {
     @Path("history")
     @Operation("Reads a series in time order")
     public Json.Streamed read(
-            @QueryParam("topic") String topic,
+            @QueryParam("topic") @Required String topic,
             @QueryParam("field") @DefaultValue("value") String field,
             @QueryParam("from") @Nullable Instant from,
             @QueryParam("to") @Nullable Instant to,
@@ -50,7 +51,7 @@ public final class HistoryResource {
         if (from != null && to != null && from.isAfter(to)) {
             throw ProblemException.badRequest("The parameter from is later than to.");
         }
-        int[] series = {find(Parameters.required("topic", topic), field).id()};
+        int[] series = {find(topic, field).id()};
         long fromMicros = from == null ? Long.MIN_VALUE : roundedUp(from);
         long toMicros = to == null ? Long.MAX_VALUE : roundedUp(to);
         return json -> {

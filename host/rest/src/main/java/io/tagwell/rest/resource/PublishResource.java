@@ -7,8 +7,8 @@ import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.rest.http.Operation;
-import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
+import io.tagwell.rest.http.Required;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.DefaultValue;
@@ -50,12 +50,11 @@ public final class PublishResource {
     @POST
     @Operation(value = "Stores the body as a message, whatever its content type", status = 204)
     public void publish(
-            @QueryParam("topic") String topic,
+            @QueryParam("topic") @Required String topic,
             @HeaderParam(HttpHeaders.CONTENT_LENGTH) @Nullable Long declared,
             @HeaderParam(HttpHeaders.CONTENT_ENCODING) @DefaultValue("identity") String encoding,
             InputStream body)
             throws IOException, InterruptedException {
-        Parameters.required("topic", topic);
         if (!encoding.equalsIgnoreCase("identity")) {
             throw new ProblemException(415, "Send the payload as it is, without a Content-Encoding.");
         }

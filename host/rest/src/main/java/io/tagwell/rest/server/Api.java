@@ -4,6 +4,7 @@ import io.tagwell.engine.hub.Hub;
 import io.tagwell.launcher.service.Deployment;
 import io.tagwell.launcher.service.Launch;
 import io.tagwell.rest.http.BearerFilter;
+import io.tagwell.rest.http.InstancesAlias;
 import io.tagwell.rest.http.JsonReader;
 import io.tagwell.rest.http.JsonWriter;
 import io.tagwell.rest.http.ListenerState;
@@ -11,6 +12,7 @@ import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemMapper;
 import io.tagwell.rest.http.QueryFilter;
 import io.tagwell.rest.http.Route;
+import io.tagwell.rest.http.RouteTable;
 import java.util.List;
 import java.util.function.Supplier;
 import org.glassfish.jersey.CommonProperties;
@@ -31,12 +33,18 @@ final class Api {
                 bindFactory(hub).to(Hub.class);
                 bind(launch).to(Launch.class);
                 bind(deployment).to(Deployment.class);
+                bind(new RouteTable(routes)).to(RouteTable.class);
                 bind(listener).to(ListenerState.class);
             }
         });
         config.register(new BearerFilter(hub, routes));
         config.registerClasses(
-                QueryFilter.class, Parameters.class, JsonReader.class, JsonWriter.class, ProblemMapper.class);
+                InstancesAlias.class,
+                QueryFilter.class,
+                Parameters.class,
+                JsonReader.class,
+                JsonWriter.class,
+                ProblemMapper.class);
 
         // All of these only cost time and memory at the start.
         config.property(ServerProperties.WADL_FEATURE_DISABLE, true);

@@ -1,10 +1,23 @@
 package io.tagwell.rest.server;
 
+import io.tagwell.rest.resource.BrokersResource;
+import io.tagwell.rest.resource.BundlesResource;
+import io.tagwell.rest.resource.DeadLettersResource;
+import io.tagwell.rest.resource.DecodersResource;
+import io.tagwell.rest.resource.DestinationsResource;
+import io.tagwell.rest.resource.EventsResource;
 import io.tagwell.rest.resource.HealthResource;
 import io.tagwell.rest.resource.HistoryResource;
+import io.tagwell.rest.resource.IdentityResource;
+import io.tagwell.rest.resource.MetricsResource;
+import io.tagwell.rest.resource.OpenApiResource;
 import io.tagwell.rest.resource.PublishResource;
+import io.tagwell.rest.resource.RejectsResource;
+import io.tagwell.rest.resource.SettingsResource;
+import io.tagwell.rest.resource.SourcesResource;
 import io.tagwell.rest.resource.StatusResource;
 import io.tagwell.rest.resource.TopicsResource;
+import io.tagwell.rest.resource.TypesResource;
 import java.util.List;
 
 /** The one list of resources. */
@@ -14,11 +27,24 @@ final class Resources {
      * {@link Api} binds, such as the Hub, and each of its routes has an {@code @Operation}.
      */
     static final List<Class<?>> ALL = List.of(
+            BrokersResource.class,
+            BundlesResource.class,
+            DeadLettersResource.class,
+            DecodersResource.class,
+            DestinationsResource.class,
+            EventsResource.class,
             HealthResource.class,
             HistoryResource.class,
+            IdentityResource.class,
+            MetricsResource.class,
+            OpenApiResource.class,
             PublishResource.class,
+            RejectsResource.class,
+            SettingsResource.class,
+            SourcesResource.class,
             StatusResource.class,
-            TopicsResource.class);
+            TopicsResource.class,
+            TypesResource.class);
 
     private Resources() {}
 }

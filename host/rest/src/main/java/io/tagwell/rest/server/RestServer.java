@@ -4,6 +4,7 @@ import io.tagwell.engine.hub.Hub;
 import io.tagwell.launcher.service.Deployment;
 import io.tagwell.launcher.service.Launch;
 import io.tagwell.rest.http.ListenerState;
+import jakarta.servlet.MultipartConfigElement;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
@@ -20,6 +21,7 @@ public final class RestServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RestServer.class);
     private static final int MAX_THREADS = 200;
     private static final int MIN_THREADS = 4;
+    private static final long MAX_FORM_BYTES = 256L << 20;
     private static final long STOP_MILLIS = 1500;
 
     private final Launch launch;
@@ -45,6 +47,7 @@ public final class RestServer implements AutoCloseable {
         threads.setStopTimeout(STOP_MILLIS / 3);
         ServletHolder jersey = new ServletHolder(new ServletContainer(Api.of(hub::join, launch, deployment, state)));
         jersey.setInitOrder(0);
+        jersey.getRegistration().setMultipartConfig(new MultipartConfigElement("", MAX_FORM_BYTES, MAX_FORM_BYTES, 0));
         ServletContextHandler context = new ServletContextHandler();
         context.setClassLoader(RestServer.class.getClassLoader());
         context.getServletHandler().setDecodeAmbiguousURIs(true);

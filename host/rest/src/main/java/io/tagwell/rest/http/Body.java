@@ -1,0 +1,45 @@
+package io.tagwell.rest.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A small JSON body with known keys. A misspelt key is refused: leaving one out may mean "all". */
+public final class Body {
+    private final JsonNode json;
+
+    /** No body counts as an empty object. */
+    public Body(JsonNode json, String... keys) {
+        this.json = json;
+        if (!json.isObject() && !json.isMissingNode()) {
+            throw ProblemException.badRequest("The body must be a JSON object.");
+        }
+        json.forEachEntry((key, value) -> {
+            if (!List.of(keys).contains(key)) {
+                throw ProblemException.badRequest(
+                        "The key " + key + " is unknown. The body takes " + String.join(", ", keys) + ".");
+            }
+        });
+    }
+
+    public String text(String key) {
+        if (!json.path(key).isTextual()) {
+            throw ProblemException.badRequest("The body must have " + key + ", as text.");
+        }
+        return json.path(key).asText();
+    }
+
+    /** Nothing if the key is left out. */
+    public Optional<Set<String>> texts(String key) {
+        JsonNode list = json.path(key);
+        if (list.isMissingNode()) {
+            return Optional.empty();
+        }
+        if (!list.isArray() || !list.valueStream().allMatch(JsonNode::isTextual)) {
+            throw ProblemException.badRequest("The key " + key + " must be a list of texts.");
+        }
+        return Optional.of(list.valueStream().map(JsonNode::asText).collect(Collectors.toSet()));
+    }
+}

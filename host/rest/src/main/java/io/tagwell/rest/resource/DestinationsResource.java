@@ -1,0 +1,151 @@
+package io.tagwell.rest.resource;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.engine.config.ConfigException;
+import io.tagwell.engine.config.DestinationConfig;
+import io.tagwell.engine.delivery.Deliveries;
+import io.tagwell.engine.delivery.DestinationStatus;
+import io.tagwell.engine.delivery.SubscriptionStatus;
+import io.tagwell.engine.hub.Hub;
+import io.tagwell.rest.http.Body;
+import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.ProblemException;
+import io.tagwell.runtime.row.TopicSubscription;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.SecurityContext;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+@Path("/api/destinations")
+@Produces(MediaType.APPLICATION_JSON)
+public final class DestinationsResource extends RecordsResource<DestinationConfig.Binding> {
+    private final Deliveries deliveries;
+    private final Audit audit;
+
+    @Inject
+    public DestinationsResource(Hub hub, @Context SecurityContext caller) {
+        super(
+                "destinations",
+                "id",
+                hub.configuration().destinations(),
+                hub.engine().deliveries()::check);
+        deliveries = hub.engine().deliveries();
+        audit = new Audit(hub.events(), caller);
+    }
+
+    @PUT
+    @Path("{id}")
+    @Operation("Replaces a destination; dropping a subscription that has a backlog needs discard")
+    public JsonNode replace(
+            @PathParam("id") String id, @QueryParam("discard") @DefaultValue("false") boolean discard, JsonNode body)
+            throws IOException {
+        Predicate<String> leftOut = leftOutOf(id, body);
+        List<SubscriptionStatus> dropped = subscriptions(id).stream()
+                .filter(subscription -> !subscription.orphaned() && leftOut.test(subscription.name()))
+                .toList();
+        if (!discard) {
+            refuseToLose(dropped);
+        }
+        JsonNode replaced = editor.replace(id, body);
+        if (discard) {
+            discard(
+                    id,
+                    name -> dropped.stream()
+                            .anyMatch(subscription -> subscription.name().equals(name)));
+        }
+        return replaced;
+    }
+
+    @DELETE
+    @Path("{id}")
+    @Operation(value = "Deletes a destination; one that has a backlog or dead letters needs discard", status = 204)
+    public void delete(@PathParam("id") String id, @QueryParam("discard") @DefaultValue("false") boolean discard)
+            throws IOException {
+        List<SubscriptionStatus> subscriptions = subscriptions(id);
+        if (!discard) {
+            refuseToLose(subscriptions);
+        }
+        try {
+            editor.delete(id);
+        } catch (ConfigException.NotFound e) {
+            // Its record may have vanished from the file and left a backlog.
+            if (subscriptions.isEmpty()) {
+                throw e;
+            }
+        }
+        if (discard) {
+            discard(id, name -> true);
+        }
+    }
+
+    @DELETE
+    @Path("{id}/orphans/{subscription}")
+    @Operation(
+            value = "Discards the backlog and dead letters of a subscription that has left the configuration",
+            status = 204)
+    public void discardOrphan(@PathParam("id") String id, @PathParam("subscription") String name) throws IOException {
+        if (discard(id, name::equals) == 0) {
+            throw ProblemException.notFound(id + " has no backlog left by a subscription named " + name + ".");
+        }
+    }
+
+    @POST
+    @Path("{id}/orphans/{subscription}/give")
+    @Operation(value = "Gives an orphaned backlog to the destination and subscription in the body", status = 204)
+    public void giveOrphan(@PathParam("id") String id, @PathParam("subscription") String name, JsonNode json)
+            throws IOException {
+        Body body = new Body(json, "destination", "subscription");
+        String toId = body.text("destination");
+        String toName = body.text("subscription");
+        deliveries.giveOrphan(id, name, toId, toName);
+        audit.add(id, "gave the backlog of " + name + " to " + toName + " of " + toId);
+    }
+
+    private int discard(String id, Predicate<String> names) throws IOException {
+        int discarded = deliveries.discardOrphans(id, names);
+        if (discarded > 0) {
+            audit.add(id, "discarded the backlog of " + discarded + " subscription(s)");
+        }
+        return discarded;
+    }
+
+    private List<SubscriptionStatus> subscriptions(String id) throws IOException {
+        return deliveries.status(id).map(DestinationStatus::subscriptions).orElse(List.of());
+    }
+
+    /** The subscriptions that this body does not name. */
+    private Predicate<String> leftOutOf(String id, JsonNode body) {
+        try {
+            List<TopicSubscription> kept = editor.draft(id, body).subscriptions();
+            return name ->
+                    kept.stream().noneMatch(subscription -> subscription.name().equals(name));
+        } catch (ConfigException e) {
+            // What cannot be bound is saved only if its config is unchanged. Otherwise saving says what is wrong.
+            return name -> false;
+        }
+    }
+
+    /** What arrives after this check is not lost either: it stays in the status as an orphan. */
+    private static void refuseToLose(List<SubscriptionStatus> subscriptions) {
+        String waiting = subscriptions.stream()
+                .filter(each -> each.backlog() > 0 || each.deadLetters() > 0)
+                .map(each -> each.name() + " (backlog " + each.backlog() + ", dead letters " + each.deadLetters() + ")")
+                .collect(Collectors.joining(", "));
+        if (!waiting.isEmpty()) {
+            throw new ProblemException(
+                    409, "This would lose what waits for " + waiting + ". Add ?discard=true to give it up.");
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.tagwell.rest.resource;
+
+import io.tagwell.engine.hub.Engine;
+import io.tagwell.engine.hub.Hub;
+import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.metrics.Metrics;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+
+@Path("/metrics")
+public final class MetricsResource {
+    private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Engine engine;
+
+    @Inject
+    public MetricsResource(Hub hub) {
+        engine = hub.engine();
+    }
+
+    @GET
+    @Produces(MediaType.TEXT_PLAIN)
+    @Operation("Gives the hub's metrics as Prometheus text")
+    public Response scrape() throws IOException {
+        return Response.ok(Metrics.scrape(engine), PROMETHEUS_TEXT).build();
+    }
+}
