@@ -23,6 +23,7 @@ public final class RecordingDestinationContext extends RecordingContext implemen
 
     private final List<Exception> failures = new CopyOnWriteArrayList<>();
     private final Map<String, List<RowContent>> currentRows = new ConcurrentHashMap<>();
+    private final Map<String, TestType> types = new ConcurrentHashMap<>();
     private volatile @Nullable Pause pause;
 
     public RecordingDestinationContext() {
@@ -40,13 +41,19 @@ public final class RecordingDestinationContext extends RecordingContext implemen
 
     @Override
     public Batch currentValues(Subscription subscription) {
-        TestLane lane = new TestLane(subscription, Lane.Kind.SNAPSHOT);
+        TestLane lane = new TestLane(
+                subscription, Lane.Kind.SNAPSHOT, types.getOrDefault(subscription.name(), TestType.named("")));
         return lane.batch(lane.place(currentRows.getOrDefault(subscription.name(), List.of())));
     }
 
     /** Sets what {@link #currentValues} gives, which is no rows at first. */
     public void setCurrentValues(Subscription subscription, List<RowContent> rows) {
         currentRows.put(subscription.name(), List.copyOf(rows));
+    }
+
+    /** Sets the columns that {@link #currentValues} has while it has no rows. */
+    public void setType(Subscription subscription, TestType type) {
+        types.put(subscription.name(), type);
     }
 
     @Override

@@ -10,18 +10,15 @@ import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.destination.DestinationFactory;
 import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.destination.Subscription;
-import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.source.SourceFactory;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.SubscriptionKeys;
 import io.tagwell.runtime.settings.BoundSettings;
 import io.tagwell.runtime.settings.ProblemList;
 import io.tagwell.runtime.settings.SettingsBinder;
-import io.tagwell.runtime.template.TokenTemplate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -31,15 +28,6 @@ import java.util.function.Function;
  * factory's {@code validate}. Single quotes may stand for double ones. Broker definitions are not merged in.
  */
 public final class Setups {
-    private enum Mode {
-        TOPIC
-    }
-
-    private enum PayloadFormat {
-        JSON,
-        RAW
-    }
-
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(
                     JsonReadFeature.ALLOW_SINGLE_QUOTES,
@@ -47,12 +35,6 @@ public final class Setups {
                     JsonReadFeature.ALLOW_TRAILING_COMMA)
             .build();
     private static final String SUBSCRIPTIONS = "Subscriptions";
-    private static final Setting<Mode> MODE = Setting.choice("Mode", Mode.class);
-    private static final Setting<String> FILTER = Setting.text("TopicFilter").required();
-    private static final Setting<PayloadFormat> FORMAT =
-            Setting.choice("PayloadFormat", PayloadFormat.class).withDefault(PayloadFormat.JSON);
-    private static final Setting<Boolean> FULL_ROW = Setting.flag("EmitFullRow", false);
-    private static final Setting<Boolean> WATERMARKS = Setting.flag("IncludeWatermarks", false);
 
     private Setups() {}
 
@@ -106,29 +88,20 @@ public final class Setups {
         for (Map.Entry<String, JsonNode> entry : entries.properties()) {
             String path = SUBSCRIPTIONS + ":" + entry.getKey();
             ObjectNode keys = (ObjectNode) entry.getValue();
-            Selection selection = selection(keys, path, problems);
-            if (selection.raw() && !descriptor.takesRawPayloads()) {
-                problems.error(path + ":" + FORMAT.key(), descriptor.type() + " takes no raw payloads");
-            }
+            ObjectNode hostKeys =
+                    take(keys, SubscriptionKeys.ALL.stream().map(Setting::key).toList());
+            Selection selection = SubscriptionKeys.selection(hostKeys, path, problems);
             BoundSettings own = SettingsBinder.bind(descriptor.subscriptionSettings(), keys, path, problems);
-            Map<String, TokenTemplate> templates = new HashMap<>(settings.templates());
-            templates.putAll(own.templates());
-            subscriptions.add(new TopicSubscription(entry.getKey(), selection, own, templates));
+            if (selection != null) {
+                subscriptions.add(
+                        SubscriptionKeys.bind(entry.getKey(), selection, descriptor, settings, own, path, problems));
+            }
         }
         DestinationSetup setup = new DestinationSetup(settings, subscriptions);
         if (!problems.hasErrors()) {
             factory.validate(setup, problems);
         }
         return setup;
-    }
-
-    /** Takes the host's keys out of a subscription. */
-    private static Selection selection(ObjectNode keys, String path, ProblemList problems) {
-        List<Setting<?>> declared = List.of(MODE, FILTER, FORMAT, FULL_ROW, WATERMARKS);
-        Settings host = SettingsBinder.bind(
-                declared, take(keys, declared.stream().map(Setting::key).toList()), path, problems);
-        TopicFilter filter = TopicFilter.parse(host.find(FILTER).orElse("#"));
-        return new Selection(filter, host.get(FORMAT) == PayloadFormat.RAW, host.get(FULL_ROW), host.get(WATERMARKS));
     }
 
     private static ObjectNode take(ObjectNode from, List<String> keys) {

@@ -9,7 +9,7 @@ public interface Batch extends Iterable<Row> {
 
     Subscription subscription();
 
-    /** Covers every cell of this batch. */
+    /** Covers every cell of this batch. It changes with the model, and a row that has waited keeps the one of its day. */
     Schema schema();
 
     int size();

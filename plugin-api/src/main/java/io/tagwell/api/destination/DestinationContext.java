@@ -7,10 +7,15 @@ import org.osgi.annotation.versioning.ProviderType;
 /** What the host offers an open destination. Any thread may call it. */
 @ProviderType
 public interface DestinationContext extends PluginContext {
-    /** The row as one JSON object in UTF-8, the same on every destination. For a raw row, its payload. */
+    /** The row as one JSON object in UTF-8, the same on every destination. For a raw row or a description, its
+     * payload. */
     byte[] json(Row row);
 
-    /** One full row for each instance of the subscription, as it is now, under the current schema: for births. */
+    /**
+     * One full row for each instance of the subscription, as it is now, under the current schema: for births. Instances
+     * with no sample yet are there, with nulls; those with no address yet are not. In {@code TypeDescription} mode, the
+     * description. No rows and no columns while the model lacks what the subscription names.
+     */
     Batch currentValues(Subscription subscription);
 
     /** The connection is lost. The host acts as for a failed write, so the status is true even with nothing to send. */

@@ -6,8 +6,13 @@ public enum RowKind {
     VALUES,
     /** A message's own bytes, in {@link Row#payload()}. */
     RAW,
-    /** A type's description, as JSON in {@link Row#payload()}. */
+    /** A type's description: JSON in {@link Row#payload()}, and a table in {@link Row#description()}. */
     DESCRIPTION,
-    /** Nothing lives at this address any more: clear what was retained there. */
-    REMOVAL
+    /** Nothing lives at this address any more. Only after {@link DeliveryOptions#withRemovals}. */
+    REMOVAL,
+    /**
+     * The instance has reported, but none of the subscription's columns: a watermark without cells. Never retain it.
+     * Only after {@link DeliveryOptions#withHeartbeats}.
+     */
+    HEARTBEAT
 }

@@ -15,6 +15,24 @@ public interface Subscription {
     /** The values of the descriptor's {@code subscriptionSettings}. */
     Settings settings();
 
+    Mode mode();
+
+    String branch();
+
+    String domain();
+
+    /** This and the next two are there in the modes that require them, and only there. */
+    Optional<String> typeUri();
+
+    Optional<String> instanceUri();
+
+    Optional<String> propertyUri();
+
+    /** Whether a row has every column. Even then, a late or caught-up row has only those that arrived. */
+    boolean emitFullRow();
+
+    boolean includeWatermarks();
+
     /** In {@code Topic} mode, the topics that it sends. */
     Optional<TopicFilter> topicFilter();
 

@@ -34,7 +34,18 @@ public final class Setting<T> {
         /** Matched without regard to case, underscores, dots and spaces, by name or by {@link Spelled#spellings}. */
         record Choice(List<? extends Enum<?>> options) implements Shape {}
 
-        record Tokens(Escaping escaping) implements Shape {}
+        /** @param maxLength the result is cut to this many characters */
+        record Tokens(Escaping escaping, Role role, int maxLength) implements Shape {}
+
+        /** What a template's result is for. */
+        enum Role {
+            /** A row waits until it can be resolved. */
+            ADDRESS,
+            /** An address that, left blank, names what the row is about. */
+            IDENTITY,
+            /** A row goes without it if it cannot be resolved. */
+            KEY
+        }
 
         record TextList() implements Shape {}
 
@@ -83,6 +94,11 @@ public final class Setting<T> {
         return of(key, new Shape.Flag(), defaultValue);
     }
 
+    /** A flag that has no value when the operator leaves it out. */
+    public static Setting<Boolean> flag(String key) {
+        return of(key, new Shape.Flag(), null);
+    }
+
     public static Setting<Integer> integer(String key, int min, int max) {
         return of(key, new Shape.WholeNumber(min, max, false), null);
     }
@@ -102,12 +118,25 @@ public final class Setting<T> {
 
     /** Text with {@code [source.field]} tokens, which the host resolves for each row. */
     public static Setting<Template> template(String key, Escaping escaping) {
-        return of(key, new Shape.Tokens(escaping), null);
+        return of(key, new Shape.Tokens(escaping, Shape.Role.ADDRESS, Integer.MAX_VALUE), null);
     }
 
     /** A template that has a default. */
     public static Setting<Template> template(String key, Escaping escaping, String defaultText) {
-        return of(key, new Shape.Tokens(escaping), defaultText);
+        return of(key, new Shape.Tokens(escaping, Shape.Role.ADDRESS, Integer.MAX_VALUE), defaultText);
+    }
+
+    /**
+     * A template that, left blank, is {@code [instance.@uri]}; in {@code Topic} mode {@code [topic.path]}, and for a
+     * description {@code [type.@name]}. Rows always have its address, whether or not the settings have a value.
+     */
+    public static Setting<Template> identityTemplate(String key, Escaping escaping) {
+        return of(key, new Shape.Tokens(escaping, Shape.Role.IDENTITY, Integer.MAX_VALUE), null);
+    }
+
+    /** A record's key: it is never escaped, holds no row back, and may name an instance even for a description. */
+    public static Setting<Template> keyTemplate(String key, String defaultText) {
+        return of(key, new Shape.Tokens(Escaping.NONE, Shape.Role.KEY, Integer.MAX_VALUE), defaultText);
     }
 
     public static Setting<List<String>> textList(String key) {
@@ -130,6 +159,15 @@ public final class Setting<T> {
 
     public Setting<T> withDefault(T value) {
         return new Setting<>(key, shape, traits, requireNonNull(value), help);
+    }
+
+    /** For a template whose target limits the length of a name. */
+    public Setting<T> cutAt(int maxLength) {
+        if (!(shape instanceof Shape.Tokens tokens)) {
+            throw new IllegalStateException(key + " is not a template");
+        }
+        return new Setting<>(
+                key, new Shape.Tokens(tokens.escaping(), tokens.role(), maxLength), traits, defaultValue, help);
     }
 
     /** A sentence or two for the form and the manual. */

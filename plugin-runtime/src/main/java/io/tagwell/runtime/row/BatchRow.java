@@ -1,12 +1,15 @@
 package io.tagwell.runtime.row;
 
 import io.tagwell.api.destination.Column;
+import io.tagwell.api.destination.Description;
 import io.tagwell.api.destination.Position;
 import io.tagwell.api.destination.Row;
 import io.tagwell.api.destination.RowKind;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Template;
 import io.tagwell.api.value.Value;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A row as a plugin sees it, which gives away nothing that could be changed. */
 final class BatchRow implements Row {
@@ -51,6 +54,16 @@ final class BatchRow implements Row {
     }
 
     @Override
+    public OptionalLong anchorMicros() {
+        return content().anchored() ? OptionalLong.of(timeMicros()) : OptionalLong.empty();
+    }
+
+    @Override
+    public OptionalLong watermarkMicros() {
+        return watermarked && content().sampled() ? OptionalLong.of(timeMicros()) : OptionalLong.empty();
+    }
+
+    @Override
     public boolean historical() {
         return content().historical();
     }
@@ -62,6 +75,11 @@ final class BatchRow implements Row {
             throw new IllegalArgumentException("The template " + template.key() + " has no value in this subscription");
         }
         return address;
+    }
+
+    @Override
+    public Optional<String> key(Setting<Template> template) {
+        return Optional.ofNullable(placed.addresses().get(template.key())).filter(key -> !key.isBlank());
     }
 
     @Override
@@ -91,6 +109,13 @@ final class BatchRow implements Row {
 
     @Override
     public byte[] payload() {
-        return content().payload().clone();
+        return kind() == RowKind.REMOVAL ? new byte[0] : content().payload().clone();
+    }
+
+    @Override
+    public Optional<Description> description() {
+        return kind() == RowKind.DESCRIPTION
+                ? Optional.of(Descriptions.read(content().payload()))
+                : Optional.empty();
     }
 }

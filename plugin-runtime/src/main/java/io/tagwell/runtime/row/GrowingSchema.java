@@ -1,8 +1,8 @@
 package io.tagwell.runtime.row;
 
 import io.tagwell.api.destination.Column;
+import io.tagwell.api.destination.DataType;
 import io.tagwell.api.destination.Schema;
-import io.tagwell.api.value.ValueType;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,7 +15,17 @@ import java.util.Optional;
 public final class GrowingSchema {
     private record Field(int index, String name) implements Column {
         @Override
-        public Optional<ValueType> type() {
+        public Optional<String> propertyUri() {
+            return Optional.empty();
+        }
+
+        @Override
+        public List<String> path() {
+            return List.of(name);
+        }
+
+        @Override
+        public Optional<DataType> type() {
             return Optional.empty();
         }
     }

@@ -9,18 +9,33 @@ import io.tagwell.api.destination.Subscription;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** The one implementation of a batch. */
 public final class RowBatch implements Batch {
     private final Lane lane;
-    private final TopicSubscription subscription;
+    private final BoundSubscription subscription;
     private final Schema schema;
     private final List<Row> rows;
 
-    /** Adds the rows' new fields to the schema. */
-    public RowBatch(Lane lane, TopicSubscription subscription, GrowingSchema growing, List<PlacedRow> placed) {
+    /** Rows of {@code Topic} mode. Adds their new fields to the schema. */
+    public RowBatch(Lane lane, BoundSubscription subscription, GrowingSchema growing, List<PlacedRow> placed) {
         this.lane = lane;
         this.subscription = subscription;
+        this.rows = build(placed, (name, cell) -> growing.column(name), subscription.includeWatermarks());
+        this.schema = growing.current();
+    }
+
+    /** Rows of which all that have cells have this schema. */
+    public RowBatch(Lane lane, BoundSubscription subscription, TypedSchema schema, List<PlacedRow> placed) {
+        this.lane = lane;
+        this.subscription = subscription;
+        this.rows = build(placed, schema::column, subscription.includeWatermarks());
+        this.schema = schema;
+    }
+
+    private static List<Row> build(
+            List<PlacedRow> placed, BiFunction<String, Integer, Column> named, boolean watermarked) {
         Row[] built = new Row[placed.size()];
         String[] fields = Cells.NONE.fields();
         Column[] columns = {};
@@ -31,13 +46,12 @@ public final class RowBatch implements Batch {
                 fields = row.content().cells().fields();
                 columns = new Column[fields.length];
                 for (int cell = 0; cell < fields.length; cell++) {
-                    columns[cell] = growing.column(fields[cell]);
+                    columns[cell] = named.apply(fields[cell], cell);
                 }
             }
-            built[i] = new BatchRow(row, columns, subscription.selection().includeWatermarks());
+            built[i] = new BatchRow(row, columns, watermarked);
         }
-        this.rows = List.of(built);
-        this.schema = growing.current();
+        return List.of(built);
     }
 
     @Override

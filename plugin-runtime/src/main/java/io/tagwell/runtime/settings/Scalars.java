@@ -47,7 +47,7 @@ final class Scalars {
                     .findFirst()
                     .orElseThrow(() -> mismatch(shape, text));
         } else if (shape instanceof Shape.Tokens tokens) {
-            return TokenTemplate.parse(text, tokens.escaping());
+            return TokenTemplate.parse(text, tokens);
         }
         // A pasted address often brings a space along. In other text a space may be meant.
         return setting.is(Setting.Trait.ADDRESS) && !setting.is(Setting.Trait.SECRET) ? text.strip() : text;

@@ -156,7 +156,7 @@ public final class SettingsBinder {
     private static @Nullable Object defaultOf(Setting<?> setting) {
         Object value = setting.defaultValue().orElse(null);
         return value instanceof String text && setting.shape() instanceof Shape.Tokens tokens
-                ? TokenTemplate.parse(text, tokens.escaping())
+                ? TokenTemplate.parse(text, tokens)
                 : value;
     }
 

@@ -14,11 +14,12 @@ public final class Escaper {
 
     private Escaper() {}
 
-    /** @param keepSlashes for a topic's path, whose slashes separate a URL's segments too */
+    /** @param keepSlashes for a topic's path, whose slashes separate a URL's segments too, and are dots in a device id */
     public static String escape(String value, Escaping escaping, boolean keepSlashes) {
         return switch (escaping) {
             case NONE -> value;
             case MQTT_TOPIC -> encode(value, '%', Escaper::fitsATopicLevel);
+            case DEVICE_ID -> encode(keepSlashes ? value.replace('/', '.') : value, '%', Escaper::fitsATopicLevel);
             case NAME -> encode(value, '_', c -> isAlphanumeric(c) || "._-".indexOf(c) >= 0);
             case URL_PATH -> urlPath(value, keepSlashes);
             case LINE_PROTOCOL ->

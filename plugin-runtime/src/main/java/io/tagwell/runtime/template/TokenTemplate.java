@@ -1,6 +1,7 @@
 package io.tagwell.runtime.template;
 
 import io.tagwell.api.settings.Escaping;
+import io.tagwell.api.settings.Setting.Shape;
 import io.tagwell.api.settings.Template;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,21 +15,34 @@ public final class TokenTemplate implements Template {
             "\\{(instanceUri|propertyUri|typeUri|branch|domain|subscription|subscriptionName)}",
             Pattern.CASE_INSENSITIVE);
 
+    /** Hears of each value that had to be changed to be legal. */
+    @FunctionalInterface
+    public interface Listener {
+        Listener NONE = (token, value, result) -> {};
+
+        void changed(Token token, String value, String result);
+    }
+
     private final String text;
-    private final Escaping escaping;
+    private final Shape.Tokens shape;
     private final List<Token> tokens;
     /** One more than there are tokens. */
     private final List<String> literals;
 
-    private TokenTemplate(String text, Escaping escaping, List<Token> tokens, List<String> literals) {
+    private TokenTemplate(String text, Shape.Tokens shape, List<Token> tokens, List<String> literals) {
         this.text = text;
-        this.escaping = escaping;
+        this.shape = shape;
         this.tokens = List.copyOf(tokens);
         this.literals = List.copyOf(literals);
     }
 
-    /** @throws IllegalArgumentException with a message for the operator */
+    /** An address of any length. */
     public static TokenTemplate parse(String text, Escaping escaping) {
+        return parse(text, new Shape.Tokens(escaping, Shape.Role.ADDRESS, Integer.MAX_VALUE));
+    }
+
+    /** @throws IllegalArgumentException with a message for the operator */
+    public static TokenTemplate parse(String text, Shape.Tokens shape) {
         Matcher curly = CURLY_TOKEN.matcher(text);
         if (curly.find()) {
             throw new IllegalArgumentException(
@@ -58,7 +72,7 @@ public final class TokenTemplate implements Template {
             }
         }
         literals.add(literal.toString());
-        return new TokenTemplate(text, escaping, tokens, literals);
+        return new TokenTemplate(text, shape, tokens, literals);
     }
 
     /** Whether the next bracket after this opening one closes it. */
@@ -76,11 +90,19 @@ public final class TokenTemplate implements Template {
         return tokens.stream().anyMatch(token -> !token.builtInOnly());
     }
 
+    /** Whether a row may go without it. */
+    public boolean isKey() {
+        return shape.role() == Shape.Role.KEY;
+    }
+
     /** @throws UnresolvedTokenException if a token has no value */
     public String resolve(TokenValues values) throws UnresolvedTokenException {
-        if (tokens.isEmpty()) {
-            return literals.get(0);
-        }
+        return resolve(values, Listener.NONE);
+    }
+
+    /** @throws UnresolvedTokenException if a token has no value */
+    public String resolve(TokenValues values, Listener listener) throws UnresolvedTokenException {
+        Escaping escaping = shape.escaping();
         StringBuilder result = new StringBuilder(literals.get(0));
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
@@ -90,10 +112,14 @@ public final class TokenTemplate implements Template {
             }
             boolean alreadyLegal = token.source() == Token.Source.TOPIC && escaping == Escaping.MQTT_TOPIC;
             boolean keepSlashes = token.source() == Token.Source.TOPIC;
-            result.append(alreadyLegal ? value : Escaper.escape(value, escaping, keepSlashes));
-            result.append(literals.get(i + 1));
+            String legal = alreadyLegal ? value : Escaper.escape(value, escaping, keepSlashes);
+            // Dots for slashes are what a device id is meant to have.
+            if (!legal.equals(value) && !(keepSlashes && legal.equals(value.replace('/', '.')))) {
+                listener.changed(token, value, legal);
+            }
+            result.append(legal).append(literals.get(i + 1));
         }
-        return result.toString();
+        return result.substring(0, Math.min(result.length(), shape.maxLength()));
     }
 
     @Override
@@ -113,7 +139,7 @@ public final class TokenTemplate implements Template {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof TokenTemplate that && text.equals(that.text) && escaping == that.escaping;
+        return other instanceof TokenTemplate that && text.equals(that.text) && shape.equals(that.shape);
     }
 
     @Override

@@ -112,8 +112,8 @@ class JsonRowsTest {
     @Test
     void aBatchKeepsItsSchemaAsLaterOnesGrowAndARawRowIsItsPayload() {
         GrowingSchema schema = new GrowingSchema();
-        TopicSubscription subscription =
-                new TopicSubscription("s", new Selection(TopicFilter.parse("#"), false, false, false), null, Map.of());
+        BoundSubscription subscription =
+                new BoundSubscription("s", new Selection(TopicFilter.parse("#"), false, false, false), null, Map.of());
         Function<RowContent, Batch> batch = row -> new RowBatch(
                 new Lane("l", Lane.Kind.LIVE),
                 subscription,

@@ -7,8 +7,9 @@ import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
 import io.tagwell.api.settings.Escaping;
 import io.tagwell.api.value.Value;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.Subject;
 import java.net.URI;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -20,15 +21,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TokenTemplateTest {
-    private static final TopicSubscription SUBSCRIPTION =
-            new TopicSubscription("live", new Selection(TopicFilter.parse("#"), false, false, false), null, Map.of());
+    private static final BoundSubscription SUBSCRIPTION =
+            new BoundSubscription("live", new Selection(TopicFilter.parse("#"), false, false, false), null, Map.of());
     private static final Map<String, Value> FIELDS =
             Map.of("area", Value.of("North"), "label", Value.of("Kiln"), "flow.max", Value.of(7), "unset", Value.NULL);
 
     private static String resolve(String text, Escaping escaping, String topic) throws UnresolvedTokenException {
         Map<String, TokenTemplate> templates = Map.of("Key", TokenTemplate.parse(text, escaping));
-        return new TopicSubscription("live", SUBSCRIPTION.selection(), null, templates)
-                .addresses(topic, FIELDS::get)
+        return new BoundSubscription("live", SUBSCRIPTION.selection(), null, templates)
+                .addresses(Subject.ofTopic(topic, FIELDS::get), TokenTemplate.Listener.NONE)
                 .get("Key");
     }
 

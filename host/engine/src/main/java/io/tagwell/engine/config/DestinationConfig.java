@@ -4,7 +4,7 @@ import io.tagwell.api.destination.DestinationFactory;
 import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public record DestinationConfig(
     public record Entry(String name, @Nullable Selection selection) {}
 
     /** All that a running destination depends on: equal bindings need no restart. */
-    public record Binding(DestinationFactory factory, Settings settings, List<TopicSubscription> subscriptions) {
+    public record Binding(DestinationFactory factory, Settings settings, List<BoundSubscription> subscriptions) {
         public DestinationSetup setup() {
             return new DestinationSetup(settings, List.copyOf(subscriptions));
         }

@@ -1,5 +1,6 @@
 package io.tagwell.engine.config;
 
+import io.tagwell.runtime.row.SubscriptionKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.destination.DestinationFactory;
@@ -15,7 +16,7 @@ import io.tagwell.engine.plugins.Plugin;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.PluginThread;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.settings.BoundSettings;
 import io.tagwell.runtime.settings.Names;
 import io.tagwell.runtime.settings.Problem;
@@ -133,58 +134,29 @@ final class RecordBinder {
     }
 
     private static @Nullable Selection selection(JsonNode json, String path, ProblemList record) {
-        ProblemList problems = new ProblemList();
-        JsonNode hostKeys = json.isObject() ? Trees.only(RecordKeys.SUBSCRIPTION, json) : json;
-        Settings keys = SettingsBinder.bind(RecordKeys.SUBSCRIPTION, hostKeys, path, problems);
-        String filterPath = Names.join(path, RecordKeys.TOPIC_FILTER.key());
-        Optional<String> filterText = keys.find(RecordKeys.TOPIC_FILTER);
-        TopicFilter filter = null;
-        if (keys.get(RecordKeys.MODE) != Mode.TOPIC) {
-            problems.error(
-                    Names.join(path, RecordKeys.MODE.key()),
-                    "The mode " + Names.of(keys.get(RecordKeys.MODE))
-                            + " needs a model, which this version of Tagwell lacks. Use Topic, with a TopicFilter");
-        } else if (filterText.isEmpty()) {
-            problems.error(filterPath, "A value is required in Topic mode");
-        } else {
-            filter = SettingsRules.filter(filterText.get(), filterPath, problems);
-            RecordKeys.MODEL_URIS.stream()
-                    .filter(uri -> keys.find(uri).isPresent())
-                    .forEach(uri -> problems.warning(Names.join(path, uri.key()), "Has no effect in Topic mode"));
-        }
-        problems.all().forEach(record::add);
-        if (filter == null || problems.hasErrors()) {
-            return null;
-        }
-        return new Selection(
-                filter,
-                keys.get(RecordKeys.PAYLOAD_FORMAT) == PayloadFormat.RAW,
-                keys.get(RecordKeys.EMIT_FULL_ROW),
-                keys.get(RecordKeys.INCLUDE_WATERMARKS));
-    }
+Selection selection = SubscriptionKeys.selection(json.isObject() ? Trees.only(RecordKeys.SUBSCRIPTION, json) : json, path, record);
+if (selection != null && selection.filter() == null) {
+record.error(Names.join(path, "Mode"), "The mode " + Names.of(selection.mode()) + " needs a model, which this version of Tagwell lacks. Use Topic, with a TopicFilter");
+return null;
+}
+return selection;
+}
 
     private DestinationConfig.@Nullable Binding bind(
             Resolved record, Plugin<?, ?> plugin, List<DestinationConfig.Entry> entries) {
         DestinationDescriptor descriptor = (DestinationDescriptor) plugin.descriptor();
         BoundSettings settings = values(descriptor.settings(), record.config());
         JsonNode named = Trees.child(record.config(), RecordKeys.SUBSCRIPTIONS);
-        List<TopicSubscription> subscriptions = new ArrayList<>();
+        List<BoundSubscription> subscriptions = new ArrayList<>();
         for (DestinationConfig.Entry entry : entries) {
             Selection selection = entry.selection();
             if (selection == null) {
                 continue;
             }
-            if (selection.raw() && !descriptor.takesRawPayloads()) {
-                record.problems()
-                        .error(
-                                SUBSCRIPTIONS + ":" + entry.name() + ":" + RecordKeys.PAYLOAD_FORMAT.key(),
-                                "A " + descriptor.type() + " destination takes rows, not Raw payloads");
-            }
             BoundSettings own = values(descriptor.subscriptionSettings(), named.path(entry.name()));
-            Map<String, TokenTemplate> templates = new HashMap<>(settings.templates());
-            templates.putAll(own.templates());
-            subscriptions.add(new TopicSubscription(entry.name(), selection, own, templates));
-        }
+String path = Names.join(SUBSCRIPTIONS, entry.name());
+subscriptions.add(SubscriptionKeys.bind(entry.name(), selection, descriptor, settings, own, path, record.problems()));
+}
         if (record.problems().hasErrors()) {
             return null;
         }

@@ -1,5 +1,6 @@
 package io.tagwell.engine.config;
 
+import io.tagwell.runtime.row.SubscriptionKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.mqtt.BrokerSettings;
@@ -10,26 +11,6 @@ import java.util.stream.Stream;
 
 /** The keys of a record that belong to the host. */
 public final class RecordKeys {
-    enum Mode {
-        TOPIC,
-        TYPE,
-        TYPE_PROPERTY,
-        INSTANCE,
-        INSTANCE_PROPERTY,
-        TYPE_DESCRIPTION
-    }
-
-    enum PayloadFormat {
-        JSON,
-        RAW
-    }
-
-    enum EnumValues {
-        KEY,
-        NAME,
-        LABEL
-    }
-
     static final String CONFIG = "config";
     static final String SUBSCRIPTIONS = "Subscriptions";
 
@@ -43,39 +24,12 @@ public final class RecordKeys {
                     "BackpressureMode", BackpressureMode.class)
             .help("What happens when this destination falls behind. By default Queue:BackpressureMode.");
 
-    static final Setting<Mode> MODE =
-            Setting.choice("Mode", Mode.class).withDefault(Mode.TOPIC).help("What the subscription selects.");
-    static final Setting<String> TOPIC_FILTER =
-            Setting.text("TopicFilter").help("In Topic mode, the topics to send, with + and # as in MQTT.");
-    static final Setting<PayloadFormat> PAYLOAD_FORMAT = Setting.choice("PayloadFormat", PayloadFormat.class)
-            .withDefault(PayloadFormat.JSON)
-            .help("Json sends rows, and Raw each message's own bytes.");
-    static final Setting<Boolean> EMIT_FULL_ROW =
-            Setting.flag("EmitFullRow", false).help("Sends every field in each row, not only those that arrived.");
-    static final Setting<Boolean> INCLUDE_WATERMARKS =
-            Setting.flag("IncludeWatermarks", false).help("Adds the watermark to each row.");
-    static final List<Setting<String>> MODEL_URIS = List.of(
-            Setting.text("TypeUri").help("A type in the model."),
-            Setting.text("InstanceUri").help("An instance in the model."),
-            Setting.text("PropertyUri").help("A property in the model."));
 
     /** What every destination's {@code config} takes besides {@code Subscriptions} and its plugin's keys. */
     public static final List<Setting<?>> DESTINATION = List.of(BACKPRESSURE_MODE);
 
     /** What every subscription takes besides its plugin's keys. */
-    public static final List<Setting<?>> SUBSCRIPTION = both(
-            List.of(
-                    MODE,
-                    TOPIC_FILTER,
-                    PAYLOAD_FORMAT,
-                    EMIT_FULL_ROW,
-                    INCLUDE_WATERMARKS,
-                    Setting.text("Branch").withDefault("main").help("The model's branch."),
-                    Setting.text("Domain").withDefault("default").help("The model's domain."),
-                    Setting.choice("EnumValues", EnumValues.class)
-                            .withDefault(EnumValues.KEY)
-                            .help("How the model's enumerations are written.")),
-            MODEL_URIS);
+    public static final List<Setting<?>> SUBSCRIPTION = SubscriptionKeys.ALL;
 
     static final List<Setting<?>> OWN = List.of(NAME, TYPE, ENABLED, DESCRIPTION, METADATA);
 

@@ -1,11 +1,13 @@
 package io.tagwell.engine.delivery;
 
+import io.tagwell.runtime.row.Subject;
+import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.api.destination.DeliveryOptions;
 import io.tagwell.api.destination.Position;
 import io.tagwell.api.value.Value;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowContent;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.template.UnresolvedTokenException;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkFiller {
     private static final int MAX_REMEMBERED_ADDRESSES = 100_000;
 
-    private final TopicSubscription subscription;
+    private final BoundSubscription subscription;
     private final DeliveryOptions options;
     private final boolean readsProperties;
     private final Map<String, Map<String, String>> addressesByTopic = new HashMap<>();
@@ -24,13 +26,13 @@ final class ChunkFiller {
     private long cells;
     private long maxCells;
 
-    ChunkFiller(TopicSubscription subscription, DeliveryOptions options) {
+    ChunkFiller(BoundSubscription subscription, DeliveryOptions options) {
         this.subscription = subscription;
         this.options = options;
         readsProperties = subscription.readsProperties();
     }
 
-    TopicSubscription subscription() {
+    BoundSubscription subscription() {
         return subscription;
     }
 
@@ -74,7 +76,7 @@ final class ChunkFiller {
             throws UnresolvedTokenException {
         Map<String, String> addresses = addressesByTopic.get(topic);
         if (addresses == null) {
-            addresses = subscription.addresses(topic, fields);
+            addresses = subscription.addresses(Subject.ofTopic(topic, fields), TokenTemplate.Listener.NONE);
             if (addressesByTopic.size() >= MAX_REMEMBERED_ADDRESSES) {
                 addressesByTopic.clear();
             }

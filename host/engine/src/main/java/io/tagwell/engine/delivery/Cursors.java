@@ -1,5 +1,6 @@
 package io.tagwell.engine.delivery;
 
+import static java.util.Objects.requireNonNull;
 import io.tagwell.api.destination.Lane;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.context.HubServices;
@@ -66,8 +67,8 @@ final class Cursors {
     static Cursors create(HubServices hub, String destinationId, String name, Selection selection) throws IOException {
         List<RowContent> snapshot = new ArrayList<>();
         Cursors cursors = hub.router().paused(now -> {
-            snapshot.addAll(CurrentRows.of(hub.dictionary(), selection.filter(), now));
-            LaneRecord live = LaneRecord.ofJournal(Lane.Kind.LIVE, selection.filter(), now, Feed.ENDLESS);
+            snapshot.addAll(CurrentRows.of(hub.dictionary(), requireNonNull(selection.filter()), now));
+            LaneRecord live = LaneRecord.ofJournal(Lane.Kind.LIVE, requireNonNull(selection.filter()), now, Feed.ENDLESS);
             return new Cursors(
                     hub,
                     new SubscriptionRecord(newUid(), destinationId, name, selection.raw(), now, "", 0, List.of(live)));
@@ -141,10 +142,10 @@ final class Cursors {
     /** What waits goes out under the new selection. Only while no chunk is outstanding. */
     void select(Selection selection) throws IOException {
         if (selection.raw() != raw
-                || !selection.filter().equals(live.feed().interest().filter())) {
+                || !requireNonNull(selection.filter()).equals(live.feed().interest().filter())) {
             boolean sameRows = selection.raw() == raw;
             raw = selection.raw();
-            live = reopened(live, selection.filter().toString(), sameRows);
+            live = reopened(live, requireNonNull(selection.filter()).toString(), sameRows);
             for (int i = 0; i < others.size(); i++) {
                 if (others.get(i) instanceof JournalLane gap && !sameRows) {
                     others.set(i, reopened(gap, gap.record().filter(), false));

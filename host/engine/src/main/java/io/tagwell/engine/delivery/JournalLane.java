@@ -15,7 +15,7 @@ import io.tagwell.engine.routing.Routed;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.runtime.row.Cells;
 import io.tagwell.runtime.row.RowContent;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -132,7 +132,7 @@ final class JournalLane extends LaneReader {
         }
     }
 
-    private RowContent valuesRow(String topic, Cells values, TopicSubscription subscription) {
+    private RowContent valuesRow(String topic, Cells values, BoundSubscription subscription) {
         Changeset change = changesets.get(nextRow);
         boolean full = subscription.selection().emitFullRow() && lastValues != null && !change.late();
         return RowContent.values(

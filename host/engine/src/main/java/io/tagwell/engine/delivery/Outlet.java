@@ -9,7 +9,7 @@ import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.ConditionLog;
 import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -124,7 +124,7 @@ final class Outlet {
 
     static Secrets secretsOf(DestinationConfig.Binding binding) {
         return Secrets.of(Stream.concat(
-                Stream.of(binding.settings()), binding.subscriptions().stream().map(TopicSubscription::settings)));
+                Stream.of(binding.settings()), binding.subscriptions().stream().map(BoundSubscription::settings)));
     }
 
     private List<DestinationConfig.Entry> entries() {

@@ -1,5 +1,7 @@
 package io.tagwell.engine.delivery;
 
+import io.tagwell.runtime.row.Subject;
+import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.api.PluginState;
 import io.tagwell.api.Status;
 import io.tagwell.api.destination.Batch;
@@ -18,7 +20,7 @@ import io.tagwell.runtime.row.JsonRows;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowBatch;
 import io.tagwell.runtime.row.RowContent;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.template.UnresolvedTokenException;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,16 +51,16 @@ final class OutletContext extends HostContext implements DestinationContext {
 
     @Override
     public Batch currentValues(Subscription subscription) {
-        TopicSubscription topics = (TopicSubscription) subscription;
+        BoundSubscription topics = (BoundSubscription) subscription;
         List<PlacedRow> rows = new ArrayList<>();
         long epoch = hub.journal().epoch();
         for (RowContent row :
-                CurrentRows.of(hub.dictionary(), topics.selection().filter(), Long.MAX_VALUE)) {
+                CurrentRows.of(hub.dictionary(), topics.topicFilter().orElseThrow(), Long.MAX_VALUE)) {
             try {
                 rows.add(new PlacedRow(
                         new Position(epoch, rows.size() + 1L, 0),
                         row,
-                        topics.addresses(row.instance(), row.cells()::valueOf)));
+                        topics.addresses(Subject.ofRow(row), TokenTemplate.Listener.NONE)));
             } catch (UnresolvedTokenException e) {
                 // It has no address yet, so there is nowhere to announce it.
             }
@@ -67,7 +69,7 @@ final class OutletContext extends HostContext implements DestinationContext {
     }
 
     /** All of a subscription's batches share one schema while the destination is open. */
-    Batch batch(Lane lane, TopicSubscription subscription, List<PlacedRow> rows) {
+    Batch batch(Lane lane, BoundSubscription subscription, List<PlacedRow> rows) {
         GrowingSchema schema = schemas.computeIfAbsent(subscription.name(), unused -> new GrowingSchema());
         synchronized (schema) {
             return new RowBatch(lane, subscription, schema, rows);

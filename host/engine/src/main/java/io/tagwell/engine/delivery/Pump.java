@@ -19,7 +19,7 @@ import io.tagwell.engine.plugins.PluginThread;
 import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.threads.Deadline;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -39,7 +39,7 @@ final class Pump extends Supervisor {
 
     private static final Duration TICK = Duration.ofMillis(200);
 
-    private record Tap(TopicSubscription subscription, SubscriptionFlow flow) {}
+    private record Tap(BoundSubscription subscription, SubscriptionFlow flow) {}
 
     private record Write(Tap tap, Chunk chunk, CompletableFuture<WriteResult> result) {}
 

@@ -7,7 +7,7 @@ import io.tagwell.api.value.Micros;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -65,7 +65,7 @@ final class SubscriptionFlow {
     }
 
     /** A destination is ready for rows. */
-    synchronized void attach(TopicSubscription subscription, DeliveryOptions options, Runnable wake)
+    synchronized void attach(BoundSubscription subscription, DeliveryOptions options, Runnable wake)
             throws IOException {
         Selection selection = subscription.selection();
         cursors.track((selection.emitFullRow() && !selection.raw()) || subscription.readsProperties());

@@ -28,7 +28,7 @@ import io.tagwell.engine.series.CurrentValue;
 import io.tagwell.engine.series.Series;
 import io.tagwell.engine.series.Topic;
 import io.tagwell.runtime.row.Selection;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.settings.BoundSettings;
 import io.tagwell.runtime.settings.ProblemList;
 import io.tagwell.runtime.settings.SettingsBinder;
@@ -157,7 +157,7 @@ final class Rig implements AutoCloseable {
                 : new DestinationConfig.Binding(
                         sink,
                         settings,
-                        List.of(new TopicSubscription(name, selection, settings, settings.templates())));
+                        List.of(new BoundSubscription(name, selection, settings, settings.templates())));
         destinations.put(
                 id,
                 new DestinationConfig(
