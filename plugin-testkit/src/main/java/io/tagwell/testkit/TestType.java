@@ -138,6 +138,7 @@ public final class TestType {
                     case UINT64 -> "unsignedLong";
                     case FLOAT -> "float";
                     case DOUBLE -> "double";
+                    case DECIMAL -> "decimal";
                     case TEXT -> "string";
                     case DATE_TIME -> "dateTime";
                     case BYTES -> "base64Binary";

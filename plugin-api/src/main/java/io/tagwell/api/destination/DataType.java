@@ -19,6 +19,8 @@ public enum DataType {
     /** {@link Value#asDouble()}, to be narrowed with a cast. */
     FLOAT,
     DOUBLE,
+    /** A double, or where that would lose digits a {@link ValueType#JSON} number. {@link Value#toString()} is exact. */
+    DECIMAL,
     /** Also an enumeration's names or labels. Its keys have the enumeration's key type. */
     TEXT,
     /** {@link Value#asLong()}: microseconds since 1970, UTC. The JSON row has it as ISO 8601 text. */

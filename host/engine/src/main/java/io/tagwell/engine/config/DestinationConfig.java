@@ -3,8 +3,8 @@ package io.tagwell.engine.config;
 import io.tagwell.api.destination.DestinationFactory;
 import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.settings.Settings;
-import io.tagwell.runtime.row.Selection;
 import io.tagwell.runtime.row.BoundSubscription;
+import io.tagwell.runtime.row.Selection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,34 +1,29 @@
 package io.tagwell.engine.config;
 
-import io.tagwell.runtime.row.SubscriptionKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.destination.DestinationFactory;
-import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.source.SourceDescriptor;
 import io.tagwell.api.source.SourceFactory;
-import io.tagwell.engine.config.RecordKeys.Mode;
-import io.tagwell.engine.config.RecordKeys.PayloadFormat;
 import io.tagwell.engine.plugins.Plugin;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.PluginThread;
-import io.tagwell.runtime.row.Selection;
 import io.tagwell.runtime.row.BoundSubscription;
+import io.tagwell.runtime.row.Selection;
+import io.tagwell.runtime.row.SubscriptionKeys;
 import io.tagwell.runtime.settings.BoundSettings;
 import io.tagwell.runtime.settings.Names;
 import io.tagwell.runtime.settings.Problem;
 import io.tagwell.runtime.settings.ProblemList;
 import io.tagwell.runtime.settings.SettingsBinder;
-import io.tagwell.runtime.template.TokenTemplate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -134,13 +129,17 @@ final class RecordBinder {
     }
 
     private static @Nullable Selection selection(JsonNode json, String path, ProblemList record) {
-Selection selection = SubscriptionKeys.selection(json.isObject() ? Trees.only(RecordKeys.SUBSCRIPTION, json) : json, path, record);
-if (selection != null && selection.filter() == null) {
-record.error(Names.join(path, "Mode"), "The mode " + Names.of(selection.mode()) + " needs a model, which this version of Tagwell lacks. Use Topic, with a TopicFilter");
-return null;
-}
-return selection;
-}
+        Selection selection = SubscriptionKeys.selection(
+                json.isObject() ? Trees.only(RecordKeys.SUBSCRIPTION, json) : json, path, record);
+        if (selection != null && selection.filter() == null) {
+            record.error(
+                    Names.join(path, "Mode"),
+                    "The mode " + Names.of(selection.mode())
+                            + " needs a model, which this version of Tagwell lacks. Use Topic, with a TopicFilter");
+            return null;
+        }
+        return selection;
+    }
 
     private DestinationConfig.@Nullable Binding bind(
             Resolved record, Plugin<?, ?> plugin, List<DestinationConfig.Entry> entries) {
@@ -154,9 +153,10 @@ return selection;
                 continue;
             }
             BoundSettings own = values(descriptor.subscriptionSettings(), named.path(entry.name()));
-String path = Names.join(SUBSCRIPTIONS, entry.name());
-subscriptions.add(SubscriptionKeys.bind(entry.name(), selection, descriptor, settings, own, path, record.problems()));
-}
+            String path = Names.join(SUBSCRIPTIONS, entry.name());
+            subscriptions.add(
+                    SubscriptionKeys.bind(entry.name(), selection, descriptor, settings, own, path, record.problems()));
+        }
         if (record.problems().hasErrors()) {
             return null;
         }

@@ -1,10 +1,10 @@
 package io.tagwell.engine.config;
 
-import io.tagwell.runtime.row.SubscriptionKeys;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Setting;
+import io.tagwell.runtime.row.SubscriptionKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,7 +23,6 @@ public final class RecordKeys {
     static final Setting<BackpressureMode> BACKPRESSURE_MODE = Setting.choice(
                     "BackpressureMode", BackpressureMode.class)
             .help("What happens when this destination falls behind. By default Queue:BackpressureMode.");
-
 
     /** What every destination's {@code config} takes besides {@code Subscriptions} and its plugin's keys. */
     public static final List<Setting<?>> DESTINATION = List.of(BACKPRESSURE_MODE);

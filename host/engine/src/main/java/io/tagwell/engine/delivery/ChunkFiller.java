@@ -1,13 +1,13 @@
 package io.tagwell.engine.delivery;
 
-import io.tagwell.runtime.row.Subject;
-import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.api.destination.DeliveryOptions;
 import io.tagwell.api.destination.Position;
 import io.tagwell.api.value.Value;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowContent;
-import io.tagwell.runtime.row.BoundSubscription;
+import io.tagwell.runtime.row.Subject;
+import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.runtime.template.UnresolvedTokenException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.tagwell.engine.delivery;
 
 import static java.util.Objects.requireNonNull;
+
 import io.tagwell.api.destination.Lane;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.context.HubServices;
@@ -68,7 +69,8 @@ final class Cursors {
         List<RowContent> snapshot = new ArrayList<>();
         Cursors cursors = hub.router().paused(now -> {
             snapshot.addAll(CurrentRows.of(hub.dictionary(), requireNonNull(selection.filter()), now));
-            LaneRecord live = LaneRecord.ofJournal(Lane.Kind.LIVE, requireNonNull(selection.filter()), now, Feed.ENDLESS);
+            LaneRecord live =
+                    LaneRecord.ofJournal(Lane.Kind.LIVE, requireNonNull(selection.filter()), now, Feed.ENDLESS);
             return new Cursors(
                     hub,
                     new SubscriptionRecord(newUid(), destinationId, name, selection.raw(), now, "", 0, List.of(live)));
@@ -142,7 +144,8 @@ final class Cursors {
     /** What waits goes out under the new selection. Only while no chunk is outstanding. */
     void select(Selection selection) throws IOException {
         if (selection.raw() != raw
-                || !requireNonNull(selection.filter()).equals(live.feed().interest().filter())) {
+                || !requireNonNull(selection.filter())
+                        .equals(live.feed().interest().filter())) {
             boolean sameRows = selection.raw() == raw;
             raw = selection.raw();
             live = reopened(live, requireNonNull(selection.filter()).toString(), sameRows);

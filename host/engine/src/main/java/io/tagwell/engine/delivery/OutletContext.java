@@ -1,7 +1,5 @@
 package io.tagwell.engine.delivery;
 
-import io.tagwell.runtime.row.Subject;
-import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.api.PluginState;
 import io.tagwell.api.Status;
 import io.tagwell.api.destination.Batch;
@@ -15,12 +13,14 @@ import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.Secrets;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.row.GrowingSchema;
 import io.tagwell.runtime.row.JsonRows;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowBatch;
 import io.tagwell.runtime.row.RowContent;
-import io.tagwell.runtime.row.BoundSubscription;
+import io.tagwell.runtime.row.Subject;
+import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.runtime.template.UnresolvedTokenException;
 import java.util.ArrayList;
 import java.util.List;

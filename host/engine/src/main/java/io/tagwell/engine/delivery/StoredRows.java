@@ -20,7 +20,8 @@ final class StoredRows {
     }
 
     static RowContent readRow(BinaryReader in) {
-        return new RowContent(RowKind.valueOf(in.text()), in.text(), in.int64(), true, in.flag(), null, readCells(in), in.bytes());
+        return new RowContent(
+                RowKind.valueOf(in.text()), in.text(), in.int64(), true, in.flag(), null, readCells(in), in.bytes());
     }
 
     static void write(Cells cells, BinaryWriter out) {

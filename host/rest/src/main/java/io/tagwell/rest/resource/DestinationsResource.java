@@ -10,7 +10,7 @@ import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Body;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.ProblemException;
-import io.tagwell.runtime.row.TopicSubscription;
+import io.tagwell.runtime.row.BoundSubscription;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
@@ -128,7 +128,7 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
     /** The subscriptions that this body does not name. */
     private Predicate<String> leftOutOf(String id, JsonNode body) {
         try {
-            List<TopicSubscription> kept = editor.draft(id, body).subscriptions();
+            List<BoundSubscription> kept = editor.draft(id, body).subscriptions();
             return name ->
                     kept.stream().noneMatch(subscription -> subscription.name().equals(name));
         } catch (ConfigException e) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.tagwell.api.Severity;
 import io.tagwell.api.UnavailableException;
 import io.tagwell.api.destination.Rejection;
-import io.tagwell.api.destination.RowKind;
 import io.tagwell.api.destination.WriteResult;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
@@ -16,7 +15,6 @@ import io.tagwell.mqtt.fixture.Mosquitto;
 import io.tagwell.mqtt.fixture.Subscriber;
 import io.tagwell.mqtt.fixture.Subscriber.Received;
 import io.tagwell.mqtt.fixture.TcpProxy;
-import io.tagwell.runtime.row.Cells;
 import io.tagwell.runtime.row.RowContent;
 import io.tagwell.testkit.TestLane;
 import java.nio.file.Files;
@@ -48,8 +46,7 @@ class MqttDestinationTest extends PluginTest {
         Subscriber subscriber = keep(new Subscriber(port, "#"));
         RowContent live = TestLane.row("oven", Map.of("heat", Value.of(72.5)));
         RowContent late = live.asHistorical();
-        RowContent removal =
-                new RowContent(RowKind.REMOVAL, "oven", TestLane.TIME_MICROS, false, Cells.ofSize(0), new byte[0]);
+        RowContent removal = TestLane.removal("oven", "site/oven");
 
         destination(at(port, sending("#", "site/[topic.path]", "'Retain': true")))
                 .write(live, late, removal);
