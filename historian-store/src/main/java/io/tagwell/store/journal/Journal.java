@@ -46,6 +46,18 @@ public interface Journal<R> extends Closeable {
     /** Frees what it can of the records up to this sequence. Readers that are in them skip ahead. */
     void trim(long through) throws IOException;
 
+    /**
+     * Takes the next stretch of records after {@code after}, and rewrites it, compressed, with only what is still
+     * wanted. It may take earlier ones along. Sequences and epochs stay, and readers go on undisturbed.
+     *
+     * @param through nothing past this sequence is touched
+     * @return where to go on from: {@code after} if there is no closed stretch up to {@code through}
+     */
+    long thin(long after, long through, Thinning<R> thinning) throws IOException;
+
+    /** Closes the stretch that is being written, unless it is small, so that it can be thinned. */
+    void roll() throws IOException;
+
     /** About how much disk the records after this sequence hold. */
     long bytesAfter(long sequence);
 

@@ -10,6 +10,11 @@ public interface RecordCodec<R> {
 
     void encode(R record, BinaryWriter out);
 
+    /** Encodes for a thinned segment, where size counts for more than speed. {@link #decode} reads both forms. */
+    default void pack(R record, BinaryWriter out) {
+        encode(record, out);
+    }
+
     /** The reader holds exactly one record's bytes, and is not valid after the call. */
     R decode(BinaryReader in);
 }

@@ -4,6 +4,7 @@ import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.segment.FrameBuffer;
 import io.tagwell.store.segment.LogFormat;
+import io.tagwell.store.segment.ReplacedException;
 import io.tagwell.store.segment.Segment;
 import io.tagwell.store.segment.SegmentLog;
 import java.io.IOException;
@@ -25,6 +26,7 @@ public final class SegmentedJournal<R> implements Journal<R> {
     private final SegmentIndexes indexes;
     private final RecentEntries<R> recent;
     private final GroupCommitter<R> committer;
+    private final SegmentThinner<R> thinner;
     /** Belongs to the writer's thread. */
     private long firstSequenceOfGroup;
 
@@ -35,6 +37,7 @@ public final class SegmentedJournal<R> implements Journal<R> {
         this.hook = hook;
         minBytesToFree = Math.min(MIN_BYTES_TO_FREE, options.segmentBytes() / 8);
         indexes = new SegmentIndexes(disk, log);
+        thinner = new SegmentThinner<>(log, indexes, codec, options.segmentBytes());
         recent = new RecentEntries<>(options.recentBytes());
         committer = new GroupCommitter<>(codec, this::commit, options.segmentBytes());
     }
@@ -97,7 +100,14 @@ public final class SegmentedJournal<R> implements Journal<R> {
 
     @Override
     public long count(long after, long through, IntPredicate keys) throws IOException {
-        long last = Math.min(through, tail());
+        try {
+            return countOnce(after, Math.min(through, tail()), keys);
+        } catch (ReplacedException e) {
+            return count(after, through, keys);
+        }
+    }
+
+    private long countOnce(long after, long last, IntPredicate keys) throws IOException {
         long total = 0;
         for (Segment segment : log.segments().after(after)) {
             if (segment.after() >= last) {
@@ -157,6 +167,16 @@ public final class SegmentedJournal<R> implements Journal<R> {
         log.trim(through);
         log.rollOver(through, minBytesToFree);
         log.trim(through);
+    }
+
+    @Override
+    public long thin(long after, long through, Thinning<R> thinning) throws IOException {
+        return thinner.thin(after, through, thinning);
+    }
+
+    @Override
+    public void roll() throws IOException {
+        log.rollOver(Long.MAX_VALUE, minBytesToFree);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.tagwell.store.journal;
 
 import io.tagwell.store.segment.Frame;
 import io.tagwell.store.segment.Place;
+import io.tagwell.store.segment.ReplacedException;
 import io.tagwell.store.segment.Segment;
 import io.tagwell.store.segment.SegmentLog;
 import java.io.IOException;
@@ -46,7 +47,12 @@ final class SegmentedReader<R> implements JournalReader<R> {
         long at = Math.max(position, Math.min(last, log.segments().trimmedThrough()));
         while (at < last && !batch.full) {
             RecentEntries.Commit<R> commit = recent.following(at);
-            at = commit == null ? readSegment(at, last, batch) : readMemory(commit, at, last, batch);
+            try {
+                at = commit == null ? readSegment(at, last, batch) : readMemory(commit, at, last, batch);
+            } catch (ReplacedException e) {
+                // The next turn finds the thinned segment.
+                bookmark = null;
+            }
         }
         position = at;
         return batch.entries;

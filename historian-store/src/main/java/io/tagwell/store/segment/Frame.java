@@ -14,6 +14,9 @@ public final class Frame {
     /** Written after a sync has succeeded, so it proves that all before it was durable. */
     static final int MARK = 2;
 
+    /** Records, compressed together. It carries the last one's sequence. */
+    static final int PACK = 3;
+
     static final int SEQUENCE_AT = 9;
     static final int HEADER_CHECKSUM_AT = 21;
 

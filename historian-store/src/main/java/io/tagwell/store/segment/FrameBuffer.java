@@ -24,12 +24,20 @@ public final class FrameBuffer {
 
     /** Completes the frame as a record. */
     public void finish(int key) throws IOException {
+        finish(Frame.RECORD, key, payloadLength());
+    }
+
+    void finishPack() throws IOException {
+        finish(Frame.PACK, 0, payloadLength());
+    }
+
+    private int payloadLength() throws IOException {
         int length = out.size() - size - Frame.HEADER_BYTES;
         if (length > Frame.MAX_PAYLOAD_BYTES) {
             throw new IOException(
                     length + " bytes are too many to store at once; the limit is " + Frame.MAX_PAYLOAD_BYTES);
         }
-        finish(Frame.RECORD, key, length);
+        return length;
     }
 
     private void finish(int kind, int key, int length) {

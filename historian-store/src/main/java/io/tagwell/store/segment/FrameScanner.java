@@ -1,5 +1,6 @@
 package io.tagwell.store.segment;
 
+import io.airlift.compress.zstd.ZstdDecompressor;
 import io.tagwell.store.disk.ReadableFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,6 +21,10 @@ final class FrameScanner {
     private int windowLength;
     private long offset;
     private long invalidFrom = -1;
+    private @Nullable ZstdDecompressor zstd;
+
+    /** The pack that has records left to show. */
+    private @Nullable Pack pack;
 
     FrameScanner(ReadableFile file, Segment segment, LogFormat format, long offset) throws IOException {
         this.file = file;
@@ -30,13 +35,16 @@ final class FrameScanner {
     }
 
     /**
-     * Moves to the next valid frame, or returns null at the end of the file.
+     * Moves to the next valid frame, or returns null at the end of the file. A pack is shown as its records.
      *
      * @param needsPayload sees each header. Where it says no, the payload is neither read nor checked.
      */
     @Nullable
     Frame next(Predicate<Frame> needsPayload) throws IOException {
         invalidFrom = -1;
+        if (pack != null) {
+            return unpack(pack, needsPayload);
+        }
         if (offset == 0) {
             offset = Math.min(LogFormat.HEADER_BYTES, limit);
             if (!load(0, LogFormat.HEADER_BYTES) || !format.isIntactHeader(window, 0, segment.file())) {
@@ -45,9 +53,10 @@ final class FrameScanner {
         }
         while (offset < limit) {
             boolean headerIsValid = readHeader();
-            if (headerIsValid && ((invalidFrom < 0 && !needsPayload.test(frame)) || readPayload())) {
+            boolean packed = frame.kind == Frame.PACK;
+            if (headerIsValid && ((!packed && invalidFrom < 0 && !needsPayload.test(frame)) || readPayload())) {
                 offset = frame.end();
-                return frame;
+                return packed ? unpack(openPack(), needsPayload) : frame;
             }
             if (invalidFrom < 0) {
                 invalidFrom = offset;
@@ -57,14 +66,30 @@ final class FrameScanner {
         return null;
     }
 
+    private Pack openPack() throws IOException {
+        if (zstd == null) {
+            zstd = new ZstdDecompressor();
+        }
+        return new Pack(frame, zstd);
+    }
+
+    private Frame unpack(Pack from, Predicate<Frame> needsPayload) {
+        from.next(frame);
+        pack = from.hasNext() ? from : null;
+        if (invalidFrom < 0) {
+            var unused = needsPayload.test(frame);
+        }
+        return frame;
+    }
+
     /** Where the invalid bytes start that the last {@link #next} passed over, or -1 if there were none. */
     long invalidFrom() {
         return invalidFrom;
     }
 
-    /** Where the next frame would start. */
+    /** Where a scan would start in order to find the next frame. */
     long offset() {
-        return offset;
+        return pack == null ? offset : pack.offset();
     }
 
     private boolean readHeader() throws IOException {
@@ -72,7 +97,7 @@ final class FrameScanner {
             return false;
         }
         int at = (int) (offset - windowOffset);
-        if (window[at] != Frame.RECORD && window[at] != Frame.MARK) {
+        if (window[at] != Frame.RECORD && window[at] != Frame.MARK && window[at] != Frame.PACK) {
             return false;
         }
         return frame.parseHeader(window, at, offset) == Frame.headerChecksum(window, at, segment.salt(), offset)

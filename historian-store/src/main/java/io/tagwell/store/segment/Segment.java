@@ -2,6 +2,7 @@ package io.tagwell.store.segment;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +16,8 @@ import java.util.regex.Pattern;
 public final class Segment {
     static final String SUFFIX = ".log";
     private static final Pattern NAME =
-            Pattern.compile("(\\d{10})-(\\d{1,18})-(\\d{1,18})-(\\p{XDigit}{16})-(\\p{XDigit}{16})\\.log");
+            Pattern.compile("(\\d{10})-(\\d{1,18})-(\\d{1,18})-(\\p{XDigit}{16})-(\\p{XDigit}{16})"
+                    + "(?:-(\\d{10})-(\\d{1,9}))?\\.log");
 
     private final Path folder;
     private final long number;
@@ -23,15 +25,25 @@ public final class Segment {
     private final long after;
     private final long epoch;
     private final long salt;
+    private final Span span;
     private final Set<Long> damageEnds = ConcurrentHashMap.newKeySet(0);
     private volatile long length;
     private volatile long through;
+    private volatile boolean replaced;
+
+    /** A thinned segment stands for the numbers up to {@code last}, and supersedes those of earlier generations. */
+    private record Span(long last, int generation) {}
 
     /**
      * @param previousTail the last sequence of the segment before. Frames past it in that file were abandoned.
      * @param after the same, or far ahead of it if this segment begins an epoch
      */
     Segment(Path folder, long number, long previousTail, long after, long epoch, long salt) {
+        this(folder, number, previousTail, after, epoch, salt, new Span(number, 0));
+    }
+
+    private Segment(Path folder, long number, long previousTail, long after, long epoch, long salt, Span span) {
+        this.span = span;
         this.folder = folder;
         this.number = number;
         this.previousTail = previousTail;
@@ -53,11 +65,23 @@ public final class Segment {
                 Long.parseLong(parts.group(2)),
                 Long.parseLong(parts.group(3)),
                 Long.parseUnsignedLong(parts.group(4), 16),
-                Long.parseUnsignedLong(parts.group(5), 16));
+                Long.parseUnsignedLong(parts.group(5), 16),
+                parts.group(6) == null
+                        ? new Span(Long.parseLong(parts.group(1)), 0)
+                        : new Span(Long.parseLong(parts.group(6)), Integer.parseInt(parts.group(7))));
+    }
+
+    static Segment inPlaceOf(List<Segment> old, long salt) {
+        Segment first = old.get(0);
+        int generation =
+                old.stream().mapToInt(each -> each.span.generation).max().orElseThrow() + 1;
+        Span span = new Span(old.get(old.size() - 1).span.last, generation);
+        return new Segment(first.folder, first.number, first.previousTail, first.after, first.epoch, salt, span);
     }
 
     String stem() {
-        return String.format(Locale.ROOT, "%010d-%d-%d-%016x-%016x", number, previousTail, after, epoch, salt);
+        return String.format(Locale.ROOT, "%010d-%d-%d-%016x-%016x", number, previousTail, after, epoch, salt)
+                + (isThinned() ? String.format(Locale.ROOT, "-%010d-%d", span.last, span.generation) : "");
     }
 
     public Path file() {
@@ -71,6 +95,37 @@ public final class Segment {
 
     long number() {
         return number;
+    }
+
+    /** The number of the segment after this one. */
+    long nextNumber() {
+        return span.last + 1;
+    }
+
+    int generation() {
+        return span.generation;
+    }
+
+    public boolean isThinned() {
+        return span.generation > 0;
+    }
+
+    public boolean isBefore(Segment other) {
+        return number < other.number;
+    }
+
+    /** Whether this follows the other with no gap, in the same epoch. */
+    public boolean continues(Segment other) {
+        return number == other.nextNumber() && epoch == other.epoch && after == other.through;
+    }
+
+    boolean isReplaced() {
+        return replaced;
+    }
+
+    /** Call once the chain has the new segment, and before this one's file goes. */
+    void markReplaced() {
+        replaced = true;
     }
 
     long previousTail() {

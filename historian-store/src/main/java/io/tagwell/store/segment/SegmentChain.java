@@ -52,6 +52,13 @@ public final class SegmentChain {
         segments = Stream.concat(segments.stream(), newer.stream()).toList();
     }
 
+    synchronized void replace(List<Segment> old, Segment thinned) {
+        segments = segments.stream()
+                .map(segment -> segment.equals(old.get(0)) ? thinned : segment)
+                .filter(segment -> !old.contains(segment))
+                .toList();
+    }
+
     synchronized void dropBefore(Segment kept) {
         segments = segments.stream()
                 .filter(segment -> segment.number() >= kept.number())

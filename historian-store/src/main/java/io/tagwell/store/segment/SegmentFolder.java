@@ -5,6 +5,7 @@ import io.tagwell.store.disk.ReadableFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,7 +35,7 @@ final class SegmentFolder {
         return path;
     }
 
-    /** Finds the segments, oldest first, and clears away what a crash left of a trim. Reads none of them. */
+    /** Finds the segments, oldest first, and clears away what a crash left of a trim or a thinning. Reads none of them. */
     synchronized List<Segment> load() throws IOException {
         disk.createDirectories(path);
         // After a kill, names may be only in the cache. Nothing may be built on them until they are durable.
@@ -57,7 +58,31 @@ final class SegmentFolder {
             }
         }
         deleteBefore(first);
-        return segments;
+        disk.delete(draft());
+        return withoutSuperseded(segments);
+    }
+
+    private List<Segment> withoutSuperseded(List<Segment> found) throws IOException {
+        found.sort(Comparator.comparingLong(Segment::number).thenComparingInt(segment -> -segment.generation()));
+        List<Segment> kept = new ArrayList<>();
+        for (Segment segment : found) {
+            Segment before = kept.isEmpty() ? null : kept.get(kept.size() - 1);
+            if (before != null
+                    && before.epoch() == segment.epoch()
+                    && before.generation() > segment.generation()
+                    && before.nextNumber() >= segment.nextNumber()) {
+                disk.delete(segment.file());
+                disk.delete(segment.indexFile());
+            } else {
+                kept.add(segment);
+            }
+        }
+        return kept;
+    }
+
+    /** Where a thinned segment is written, until it is whole. */
+    Path draft() {
+        return path.resolve("thinning.tmp");
     }
 
     /** Should there be two range files, each number only rises, so the higher ones are the later. */

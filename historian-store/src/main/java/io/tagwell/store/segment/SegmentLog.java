@@ -37,6 +37,10 @@ public final class SegmentLog implements Closeable {
     private final SecureRandom random = new SecureRandom();
     private final Object tailMoved = new Object();
     private final Object trimming = new Object();
+    private final SegmentRewriter rewriter;
+
+    /** The files before this number are known to be deleted. Guarded by {@link #trimming}. */
+    private long deletedBefore;
     /** Fair, so that a busy writer lets a trim in. Guards the three fields below. */
     private final ReentrantLock writing = new ReentrantLock(true);
 
@@ -54,6 +58,7 @@ public final class SegmentLog implements Closeable {
         this.folder = new SegmentFolder(disk, path);
         this.quarantine = new Quarantine(disk, path, listener);
         this.reader = new SegmentReader(disk, format, chain, quarantine, this::beginEpoch);
+        this.rewriter = new SegmentRewriter(disk, format, folder, chain, trimming);
     }
 
     /**
@@ -77,12 +82,15 @@ public final class SegmentLog implements Closeable {
     private void recover(long knownSequence, DamageListener listener) throws IOException {
         List<Segment> found = folder.load();
         Segment last = found.isEmpty() ? null : found.get(found.size() - 1);
-        long nextNumber = Math.max(Math.max(folder.last(), last == null ? 0 : last.number()) + 1, folder.first());
+        long afterLast = last == null ? 1 : last.nextNumber();
+        // Only a closed segment is thinned, so there was another after it.
+        long created = last != null && last.isThinned() ? afterLast : afterLast - 1;
+        long nextNumber = Math.max(Math.max(folder.last(), created) + 1, folder.first());
         for (int i = 0; i + 1 < found.size(); i++) {
             findEnd(found.get(i), found.get(i + 1));
         }
         boolean damaged = false;
-        boolean newestIsMissing = (last == null ? 0 : last.number()) + 1 < nextNumber;
+        boolean newestIsMissing = afterLast < nextNumber;
         if (last != null && newestIsMissing) {
             endAtLastMark(last);
         } else if (last != null) {
@@ -111,9 +119,9 @@ public final class SegmentLog implements Closeable {
     }
 
     private void findEnd(Segment segment, Segment next) throws IOException {
-        if (next.number() == segment.number() + 1) {
+        if (next.number() == segment.nextNumber()) {
             segment.extend(segment.length(), next.previousTail());
-        } else if (next.number() == segment.number()) {
+        } else if (next.number() < segment.nextNumber()) {
             throw new IOException(
                     segment.file() + " and " + next.file() + " have the same number, so they belong to different"
                             + " copies of the " + format.title() + ". Restore one copy into an empty folder.");
@@ -140,7 +148,7 @@ public final class SegmentLog implements Closeable {
                                 + " are missing from " + folder.path()
                                 + ". Their records are lost, and the others are kept.");
             }
-            expected = segment.number() + 1;
+            expected = segment.nextNumber();
         }
     }
 
@@ -150,6 +158,10 @@ public final class SegmentLog implements Closeable {
 
     public SegmentReader reader() {
         return reader;
+    }
+
+    public SegmentRewriter rewriter() {
+        return rewriter;
     }
 
     public long tail() {
@@ -215,7 +227,12 @@ public final class SegmentLog implements Closeable {
             if (kept.number() > chain.oldest().number()) {
                 folder.noteOldest(kept);
                 chain.dropBefore(kept);
-                folder.deleteBefore(kept.number());
+            }
+            // Also when nothing more is given up: a delete that failed would hold its space until the next start.
+            long first = chain.oldest().number();
+            if (deletedBefore < first) {
+                folder.deleteBefore(first);
+                deletedBefore = first;
             }
         }
     }
@@ -288,6 +305,7 @@ public final class SegmentLog implements Closeable {
 
     @Override
     public void close() {
+        rewriter.stop();
         writing.lock();
         try {
             closed = true;

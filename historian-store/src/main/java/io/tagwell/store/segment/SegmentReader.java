@@ -7,6 +7,8 @@ import java.nio.file.NoSuchFileException;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads synced records, and deals with the damage that it meets on the way. Thread-safe. Keeps no file open. */
 public final class SegmentReader {
@@ -16,6 +18,8 @@ public final class SegmentReader {
         /** False leaves this record for later, and ends the scan. */
         boolean take(Frame frame) throws IOException;
     }
+
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentReader.class);
 
     /** In place of the offset at which damage ends, for a file that is gone. */
     private static final long WHOLE_FILE = -1;
@@ -47,6 +51,7 @@ public final class SegmentReader {
      *
      * @param from a place at or before {@code after}
      * @param through at most the segment's
+     * @throws ReplacedException before any record is shown
      */
     public Place scan(Segment segment, Place from, long after, long through, IntPredicate keys, Visitor visitor)
             throws IOException {
@@ -57,6 +62,9 @@ public final class SegmentReader {
         try {
             file = disk.read(segment.file());
         } catch (NoSuchFileException e) {
+            if (segment.isReplaced()) {
+                throw new ReplacedException(segment);
+            }
             if (!chain.isTrimmed(segment) && isNews(segment, WHOLE_FILE)) {
                 quarantine.report(
                         damageName(segment, WHOLE_FILE),
@@ -94,12 +102,12 @@ public final class SegmentReader {
             if (frame.sequence > selection.through || (selected && !visitor.take(frame))) {
                 return new Place(frame.offset, Math.min(before, selection.through));
             }
-            passed = frame.sequence;
+            passed = Math.max(passed, frame.sequence);
         }
         return new Place(scanner.offset(), passed);
     }
 
-    private void damaged(ReadableFile file, Segment segment, Place from, Place to) throws IOException {
+    private void damaged(ReadableFile file, Segment segment, Place from, Place to) {
         if (isNews(segment, to.offset())) {
             String name = damageName(segment, to.offset());
             String report = from.offset() == to.offset()
@@ -114,10 +122,15 @@ public final class SegmentReader {
         }
     }
 
-    private boolean isNews(Segment segment, long end) throws IOException {
+    private boolean isNews(Segment segment, long end) {
         if (segment.noteDamage(end) && !quarantine.isReported(damageName(segment, end))) {
             onNewDamage.run();
-            disk.delete(segment.indexFile());
+            try {
+                disk.delete(segment.indexFile());
+            } catch (IOException e) {
+                // The damage is noted by now, so failing here would swallow its report.
+                LOG.debug("The stale index {} could not be deleted", segment.indexFile(), e);
+            }
             return true;
         }
         return false;

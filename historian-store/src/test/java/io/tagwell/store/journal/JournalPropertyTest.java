@@ -44,6 +44,9 @@ class JournalPropertyTest {
         private final List<Note> inDoubt = new ArrayList<>();
 
         private final Set<Long> epochs = new HashSet<>();
+        /** For each key, the sequence up to which it was given up to thinning: such a record may be there or not. */
+        private final long[] unwantedThrough = new long[4];
+
         private long trimmed;
         private int notes;
 
@@ -60,11 +63,12 @@ class JournalPropertyTest {
             for (int life = 0; life < 8; life++) {
                 start();
                 for (int step = random.nextInt(15); step > 0 && !rig.disk.isDown(); step--) {
-                    switch (random.nextInt(12)) {
+                    switch (random.nextInt(15)) {
                         case 0, 1 -> Faults.arm(rig.disk, random, 12);
                         case 2 -> Faults.mend(rig.disk);
                         case 3 -> trim();
                         case 4, 5 -> checkRandomRange();
+                        case 6, 7, 8 -> thin();
                         default -> appendBurst();
                     }
                 }
@@ -173,6 +177,33 @@ class JournalPropertyTest {
             }
         }
 
+        private void thin() {
+            int given = random.nextInt(unwantedThrough.length);
+            unwantedThrough[given] = random.nextLong(unwantedThrough[given], promised.lastKey() + 1);
+            try {
+                if (random.nextBoolean()) {
+                    rig.journal.roll();
+                }
+                rig.thin(new Thinning<>() {
+                    @Override
+                    public boolean wants(int key, long after, long through) {
+                        return through > unwantedThrough[key];
+                    }
+
+                    @Override
+                    public Note reduce(int key, long sequence, Note note) {
+                        return note;
+                    }
+                });
+            } catch (IOException e) {
+                assertThat(e).hasMessageMatching(".*(down|Input/output error|No space left on device)");
+            }
+        }
+
+        private boolean isWanted(Map.Entry<Long, Note> entry) {
+            return entry.getKey() > unwantedThrough[entry.getValue().key()];
+        }
+
         private void checkRandomRange() throws IOException {
             long after = random.nextLong(trimmed, promised.lastKey() + 1);
             int mask = random.nextInt(16);
@@ -189,9 +220,18 @@ class JournalPropertyTest {
                     batch = reader.read(through, 1 + random.nextInt(8), random.nextInt(3000));
                     batch.forEach(entry -> read.add(Map.entry(entry.sequence(), entry.record())));
                 } while (!batch.isEmpty());
+                expected.entrySet().removeIf(entry -> !isWanted(entry) && !read.contains(entry));
                 assertThat(read).isEqualTo(List.copyOf(expected.entrySet()));
                 assertThat(reader.position()).isEqualTo(Math.min(through, promised.lastKey()));
-                assertThat(rig.journal.count(after, through, keys)).isEqualTo(expected.size());
+                // Memory may still have what is gone from the disk.
+                long wanted = read.stream().filter(this::isWanted).count();
+                long ever = promised.subMap(after, false, through, true).values().stream()
+                        .filter(note -> keys.test(note.key()))
+                        .count();
+                assertThat(rig.journal.count(after, through, keys))
+                        .isBetween(
+                                rig.options.recentBytes() == 0 ? read.size() : wanted,
+                                rig.options.recentBytes() == 0 ? read.size() : ever);
                 assertThat(rig.journal.tail()).isEqualTo(promised.lastKey());
             } catch (IOException e) {
                 if (!rig.disk.isDown()) {

@@ -77,6 +77,16 @@ final class JournalRig implements AutoCloseable {
         return notes;
     }
 
+    /** Thins every closed segment. */
+    void thin(Thinning<Note> thinning) throws IOException {
+        long before;
+        long reached = 0;
+        do {
+            before = reached;
+            reached = journal.thin(before, Long.MAX_VALUE, thinning);
+        } while (reached > before);
+    }
+
     List<JournalEntry<Note>> entries() throws IOException {
         try (JournalReader<Note> reader = journal.reader(0, key -> true)) {
             return reader.read(Long.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);

@@ -36,7 +36,7 @@ public interface Subscription {
     /** In {@code Topic} mode, the topics that it sends. */
     Optional<TopicFilter> topicFilter();
 
-    /** Whether its rows are {@link RowKind#RAW}. */
+    /** Whether it asks for {@link RowKind#RAW} rows. Go by each row's kind: an older backlog may still be values. */
     boolean raw();
 
     /** Whether it can give rows of more than one instance. */

@@ -16,7 +16,6 @@ import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.Locale;
-import java.util.function.IntPredicate;
 
 /** How far a format is decoded, saved together with what its decoder remembered at that point. One thread at a time. */
 final class DecoderCursor {
@@ -41,6 +40,7 @@ final class DecoderCursor {
         this.hub = hub;
         this.format = format;
         feed = hub.router().open("the decoder " + format, UNDECODED, after, Feed.ENDLESS);
+        feed.needsOnlyMatchesAnd(DecoderCursor::isDerived);
         saved = after;
     }
 
@@ -78,8 +78,7 @@ final class DecoderCursor {
     Derivation lastDerived() throws IOException {
         Derivation last = new Derivation(format, 0, 0);
         long tail = hub.journal().tail();
-        IntPredicate derivedKeys = key -> Facet.SAMPLES.in(key) && !Facet.PUBLISHED.in(key);
-        try (JournalReader<JournalRecord> reader = hub.journal().reader(feed.cursor(), derivedKeys)) {
+        try (JournalReader<JournalRecord> reader = hub.journal().reader(feed.cursor(), DecoderCursor::isDerived)) {
             while (reader.position() < tail) {
                 for (JournalEntry<JournalRecord> entry : reader.read(tail, 4096, 1 << 20)) {
                     Derivation source = ((DerivedSamples) entry.record()).source();
@@ -112,6 +111,10 @@ final class DecoderCursor {
     void delete() throws IOException {
         hub.state().commit(new Changes().delete(key()));
         feed.close();
+    }
+
+    private static boolean isDerived(int key) {
+        return Facet.SAMPLES.in(key) && !Facet.PUBLISHED.in(key);
     }
 
     private String key() {

@@ -49,6 +49,7 @@ final class JournalLane extends LaneReader {
         Interest interest = new Interest(TopicFilter.parse(record.filter()), raw ? Facet.FORWARDED : Facet.SAMPLES);
         rewindWindow = new RewindWindow(record.rewindAfter(), done.wholeSequence());
         feed = hub.router().open(holder, interest, done.wholeSequence(), record.until());
+        feed.needsOnlyMatchesAnd(key -> false);
     }
 
     Feed feed() {
@@ -88,18 +89,20 @@ final class JournalLane extends LaneReader {
         if (from == null) {
             return false;
         }
+        // A backlog that was thinned before the subscription became Raw has no bytes, and goes out as the rows it was.
+        boolean asBytes = raw && from.record() instanceof StoredMessage;
         if (message == null) {
             message = from;
-            changesets = raw && lastValues == null
+            changesets = asBytes && lastValues == null
                     ? List.of()
                     : Changeset.of(from.record().samples(), hub.dictionary());
             nextRow = 0;
         }
         String topic = from.record().topic();
-        for (int rows = raw ? 1 : changesets.size(); nextRow < rows; nextRow++) {
-            Cells values = valuesAfter(topic, raw ? changesets : List.of(changesets.get(nextRow)));
+        for (int rows = asBytes ? 1 : changesets.size(); nextRow < rows; nextRow++) {
+            Cells values = valuesAfter(topic, asBytes ? changesets : List.of(changesets.get(nextRow)));
             RowContent row =
-                    raw ? rawRow((StoredMessage) from.record()) : valuesRow(topic, values, filler.subscription());
+                    asBytes ? rawRow((StoredMessage) from.record()) : valuesRow(topic, values, filler.subscription());
             Position position = new Position(from.epoch(), from.sequence(), nextRow);
             if (!delivered.covers(position)
                     && !filler.add(chunk, position, row, field -> tokenValue(row, values, field))) {

@@ -49,7 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final long TICK_MILLIS = 100;
-    private static final int CHORES = 4;
+    private static final int CHORES = 5;
     private static final Duration STOP_TIME = Duration.ofSeconds(6);
 
     /**
@@ -133,6 +133,7 @@ public final class Engine implements Closeable {
             engine.ingest.tick();
         });
         engine.every("tidy the journal", engine.keeper::tidy);
+        engine.every("thin the journal", engine.keeper::thin);
         engine.every("save the cursors", engine.deliveries::tick);
         var unused = engine.chores.scheduleWithFixedDelay(engine::applyAgain, 1, 1, TimeUnit.SECONDS);
         return engine;
@@ -258,6 +259,11 @@ public final class Engine implements Closeable {
 
     public Deliveries deliveries() {
         return deliveries;
+    }
+
+    /** Returns once all that was acknowledged is in sealed files. The backlogs in the journal are thinned next. */
+    public void seal() throws IOException {
+        keeper.seal();
     }
 
     public DiskStatus disk() throws IOException {

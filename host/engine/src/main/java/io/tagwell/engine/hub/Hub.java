@@ -113,6 +113,7 @@ public final class Hub implements Closeable {
             warnings.add(
                     "A topic is past the limit of 100,000 fields. New fields are forwarded but not stored: see the reject feed.");
         }
+        engine.disk().warning().ifPresent(warnings::add);
         return warnings;
     }
 

@@ -29,6 +29,8 @@ final class JournalKeeper {
     private final Historian historian;
     private final Admission admission;
     private final Events events;
+    private final JournalThinner thinner;
+    private final DiskForecast forecast = new DiskForecast();
 
     private volatile long reserveBytes;
     private volatile boolean spaceShort;
@@ -52,6 +54,7 @@ final class JournalKeeper {
         this.historian = historian;
         this.admission = admission;
         this.events = events;
+        thinner = new JournalThinner(journal, router, this::settled, setup.clock());
     }
 
     void reserve(long bytes) {
@@ -59,13 +62,22 @@ final class JournalKeeper {
     }
 
     DiskStatus status() throws IOException {
+        long free = setup.disk().usableBytes(setup.journal());
         return new DiskStatus(
-                setup.disk().usableBytes(setup.journal()), reserveBytes, journal.bytesAfter(0), holder().holder());
+                free,
+                reserveBytes,
+                historian.stats().fileBytes(),
+                journal.bytesAfter(0),
+                holder().holder(),
+                forecast.timeToFill(free - reserveBytes)
+                        .map(Duration::toSeconds)
+                        .orElse(null));
     }
 
     /** Quick, and on a thread of its own: a slow checkpoint must not let ingest run into the reserve. */
     synchronized void watchDisk() throws IOException {
         long free = setup.disk().usableBytes(setup.journal());
+        forecast.note(setup.clock().instant(), free + thinner.passingBytes());
         boolean full = free - (refusing ? RESUME_MARGIN_BYTES : 0) < reserveBytes;
         spaceShort = full || free / 2 < reserveBytes;
         String reason = full ? describeShortage(free) : null;
@@ -92,8 +104,24 @@ final class JournalKeeper {
 
     /** Who needs the oldest records. The hub's own needs are read first: a feed's pin speaks only of what is routed. */
     private Router.Pin holder() {
-        Router.Pin own = new Router.Pin("history", Math.min(historian.sealedThrough(), values.checkpointed()));
+        Router.Pin own = new Router.Pin("history", settled());
         return router.oldestPin().filter(pin -> pin.after() <= own.after()).orElse(own);
+    }
+
+    private long settled() {
+        return Math.min(historian.sealedThrough(), values.checkpointed());
+    }
+
+    /** Seals all that was acknowledged before the call. Thinning follows in the background. */
+    void seal() throws IOException {
+        thinner.closeBacklog();
+        historian.seal();
+        thinner.hurry();
+    }
+
+    /** On a thread of its own, since it may take long. */
+    void thin() throws IOException {
+        thinner.work(spaceShort);
     }
 
     /** One thread at a time. Trims first, since that needs no space and may make the room for the rest. */
@@ -102,7 +130,11 @@ final class JournalKeeper {
         boolean reclaim = spaceShort && nextReclaim.passed();
         if (reclaim) {
             nextReclaim = Deadline.in(RECLAIM_INTERVAL);
-            var unused = historian.sealSoon();
+            try {
+                thinner.closeBacklog();
+            } finally {
+                var unused = historian.sealSoon();
+            }
         }
         rejects.save();
         if (reclaim

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Samples with no payload of their own: from a plugin's decoder, from a message on another topic, or the hub's markers.
+ * A message whose payload was thinned away is one too, and is still found under the key that it had.
  *
  * @param source null unless a plugin decoded them from a stored message
  */

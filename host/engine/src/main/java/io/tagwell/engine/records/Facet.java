@@ -31,6 +31,10 @@ public enum Facet {
         return (facetsOrKey & bit) != 0;
     }
 
+    public int addedTo(int key) {
+        return key | bit;
+    }
+
     static int key(int topicId, int facets) {
         return topicId << BITS | facets;
     }

@@ -13,6 +13,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int REFUSAL = 3;
     private static final int BARRIER = 4;
     private static final int STATE_CHANGE = 5;
+    private static final byte[] NO_PAYLOAD = {};
     private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
 
     @Override
@@ -25,6 +26,15 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
 
     @Override
     public void encode(JournalRecord record, BinaryWriter out) {
+        write(record, out, false);
+    }
+
+    @Override
+    public void pack(JournalRecord record, BinaryWriter out) {
+        write(record, out, true);
+    }
+
+    private static void write(JournalRecord record, BinaryWriter out, boolean packed) {
         if (record instanceof StoredMessage stored) {
             Message message = stored.message();
             out.u8(MESSAGE).varint(stored.topicId()).text(message.topic()).int64(stored.arrivalMicros());
@@ -33,7 +43,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
                     .flag(message.retained())
                     .text(stored.decoder())
                     .bytes(message.payload());
-            stored.samples().write(out, stored.arrivalMicros());
+            stored.samples().write(out, stored.arrivalMicros(), packed ? new PackedNumbers(message.payload()) : null);
         } else if (record instanceof DerivedSamples derived) {
             Derivation source = derived.source();
             out.u8(DERIVED).varint(derived.topicId()).text(derived.topic()).int64(derived.arrivalMicros());
@@ -41,7 +51,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
             if (source != null) {
                 out.text(source.format()).varint(source.sequence()).varint(source.part());
             }
-            derived.samples().write(out, derived.arrivalMicros());
+            derived.samples().write(out, derived.arrivalMicros(), packed ? new PackedNumbers(NO_PAYLOAD) : null);
         } else if (record instanceof Refusal refusal) {
             out.u8(REFUSAL).text(refusal.topic());
             writeOrigin(refusal.origin(), out);
@@ -79,7 +89,13 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
         boolean retained = in.flag();
         String decoder = in.text();
         Message message = new Message(topic, in.bytes(), qos, retained);
-        return new StoredMessage(topicId, message, origin, arrival, decoder, Samples.read(in, arrival));
+        return new StoredMessage(
+                topicId,
+                message,
+                origin,
+                arrival,
+                decoder,
+                Samples.read(in, arrival, new PackedNumbers(message.payload())));
     }
 
     private static DerivedSamples readDerived(BinaryReader in) {
@@ -87,7 +103,8 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
         String topic = in.text();
         long arrival = in.int64();
         Derivation source = in.flag() ? new Derivation(in.text(), in.varint(), in.smallVarint()) : null;
-        return new DerivedSamples(topicId, topic, arrival, Samples.read(in, arrival), source);
+        return new DerivedSamples(
+                topicId, topic, arrival, Samples.read(in, arrival, new PackedNumbers(NO_PAYLOAD)), source);
     }
 
     private static void writeOrigin(Origin origin, BinaryWriter out) {

@@ -2,8 +2,10 @@ package io.tagwell.engine.records;
 
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
+import io.tagwell.api.value.ValueType;
 import io.tagwell.store.binary.BinaryReader;
 import io.tagwell.store.binary.BinaryWriter;
+import org.jspecify.annotations.Nullable;
 
 /** The samples of one record, as columns. Filled once by {@link #add}, before the record is shared. */
 public final class Samples {
@@ -13,6 +15,7 @@ public final class Samples {
     private static final int MARKER = 2;
     private static final int NEW_TIME = 4;
     private static final int NOT_GOOD = 8;
+    private static final int PACKED = 16;
     private static final int FLAG_BITS = 2;
 
     /** How a sample stands to its series' current value. */
@@ -85,15 +88,23 @@ public final class Samples {
         return (qualityAndFlags[sample] & MARKER) != 0;
     }
 
-    /** Each series and time is written against the one before, so the usual sample costs two bytes and its value. */
-    void write(BinaryWriter out, long arrivalMicros) {
+    /**
+     * Each series and time is written against the one before, so the usual sample costs two bytes and its value.
+     *
+     * @param numbers null to write doubles as they are, which is quicker
+     */
+    void write(BinaryWriter out, long arrivalMicros, @Nullable PackedNumbers numbers) {
         out.varint(size);
         int lastSeries = 0;
         long lastTime = arrivalMicros;
         for (int i = 0; i < size; i++) {
             boolean newTime = times[i] != lastTime;
             boolean notGood = quality(i) != Quality.GOOD;
-            out.u8((qualityAndFlags[i] & (LATE | MARKER)) | (newTime ? NEW_TIME : 0) | (notGood ? NOT_GOOD : 0));
+            PackedNumbers packer = values[i].type() == ValueType.DOUBLE ? numbers : null;
+            out.u8((qualityAndFlags[i] & (LATE | MARKER))
+                    | (packer != null ? PACKED : 0)
+                    | (newTime ? NEW_TIME : 0)
+                    | (notGood ? NOT_GOOD : 0));
             out.signedVarint((long) series[i] - lastSeries);
             if (newTime) {
                 out.signedVarint(times[i] - lastTime);
@@ -101,13 +112,17 @@ public final class Samples {
             if (notGood) {
                 out.varint(quality(i));
             }
-            out.value(values[i]);
+            if (packer != null) {
+                packer.write(values[i].asDouble(), out);
+            } else {
+                out.value(values[i]);
+            }
             lastSeries = series[i];
             lastTime = times[i];
         }
     }
 
-    static Samples read(BinaryReader in, long arrivalMicros) {
+    static Samples read(BinaryReader in, long arrivalMicros, PackedNumbers numbers) {
         int count = in.smallVarint();
         if (count == 0) {
             return NONE;
@@ -122,7 +137,8 @@ public final class Samples {
                 time += in.signedVarint();
             }
             int quality = (flags & NOT_GOOD) != 0 ? in.smallVarint() : Quality.GOOD;
-            samples.add(series, time, in.value(), quality, flags & (LATE | MARKER));
+            Value value = (flags & PACKED) != 0 ? Value.of(numbers.read(in)) : in.value();
+            samples.add(series, time, value, quality, flags & (LATE | MARKER));
         }
         return samples;
     }

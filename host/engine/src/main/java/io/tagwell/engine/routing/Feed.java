@@ -1,5 +1,6 @@
 package io.tagwell.engine.routing;
 
+import io.tagwell.engine.records.Facet;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.store.journal.JournalReader;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +56,9 @@ public final class Feed implements AutoCloseable {
     private long backlog;
     private boolean closed;
     private @Nullable Routed oldest;
+    /** The keys that the reader needs beside its matches. */
+    private volatile IntPredicate others = key -> true;
+
     private volatile Runnable listener = () -> {};
 
     /** The router offers what follows {@code routed}; what is before that is yet to be counted. */
@@ -296,16 +301,31 @@ public final class Feed implements AutoCloseable {
         heldBack = sequence;
     }
 
+    /**
+     * Lets thinning drop all but this feed's matches and the records with these keys, and the payloads too if the feed
+     * is of {@link Facet#SAMPLES}. Until this is called, the feed keeps everything whole.
+     */
+    public void needsOnlyMatchesAnd(IntPredicate keys) {
+        others = keys;
+    }
+
+    Router.Pin claim() {
+        IntPredicate whole = others;
+        Need ofMatch = interest.facet() == Facet.SAMPLES ? Need.SAMPLES : Need.WHOLE;
+        return new Router.Pin(holder, pin(), until, key -> {
+            if (whole.test(key)) {
+                return Need.WHOLE;
+            }
+            return matches.mayMatch(key) ? ofMatch : Need.NOTHING;
+        });
+    }
+
     public Interest interest() {
         return interest;
     }
 
     public long until() {
         return until;
-    }
-
-    String holder() {
-        return holder;
     }
 
     @Override

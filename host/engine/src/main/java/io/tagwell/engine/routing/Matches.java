@@ -28,7 +28,11 @@ final class Matches {
     }
 
     JournalReader<JournalRecord> readerAfter(long sequence) {
-        return journal.reader(sequence, key -> isWanted(key) || isUnnamed(key));
+        return journal.reader(sequence, this::mayMatch);
+    }
+
+    boolean mayMatch(int key) {
+        return isWanted(key) || isUnnamed(key);
     }
 
     /** The matches among the reader's next records. May be empty before the reader has reached {@code through}. */

@@ -20,13 +20,23 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntFunction;
 
 /** Reads the journal's tail once for everyone: keeps the current values, and hands each record to the feeds that match. */
 public final class Router implements AutoCloseable {
     private static final int CATCH_UP_THREADS = 2;
 
-    /** The journal must keep what follows {@code after} for this holder. */
-    public record Pin(String holder, long after) {}
+    /**
+     * The journal must keep what is in {@code (after, through]} for this holder.
+     *
+     * @param needs what the holder needs of a record with this key. Thinning drops what nobody needs.
+     */
+    public record Pin(String holder, long after, long through, IntFunction<Need> needs) {
+        /** Keeps all of every record that follows. */
+        public Pin(String holder, long after) {
+            this(holder, after, Feed.ENDLESS, key -> Need.WHOLE);
+        }
+    }
 
     /** Work that needs the current values to stand still. */
     public interface AtPosition<T> {
@@ -176,13 +186,18 @@ public final class Router implements AutoCloseable {
 
     /** The feed that holds the oldest records, if any holds some. */
     public Optional<Pin> oldestPin() {
+        return pins().stream().min(Comparator.comparingLong(Pin::after));
+    }
+
+    /** Every holder of the journal. Both trimming and thinning go by this list, and by nothing else. */
+    public List<Pin> pins() {
         // Under the lock, so that a feed which takes over from another is never missed between the two.
         routing.lock();
         try {
             return feeds.stream()
-                    .map(feed -> new Pin(feed.holder(), feed.pin()))
+                    .map(Feed::claim)
                     .filter(pin -> pin.after() != Feed.ENDLESS)
-                    .min(Comparator.comparingLong(Pin::after));
+                    .toList();
         } finally {
             routing.unlock();
         }

@@ -64,6 +64,7 @@ final class Rig implements AutoCloseable {
     Engine engine;
     List<DecoderRule> rules = List.of();
     long reserveBytes;
+    long segmentBytes = 16 << 10;
     long heapBytes = 1 << 30;
     boolean recordsKnown = true;
     volatile Duration clockAhead = Duration.ZERO;
@@ -86,7 +87,7 @@ final class Rig implements AutoCloseable {
                 Path.of("/data/history"),
                 "hub",
                 heapBytes,
-                JournalOptions.DEFAULT.withSegmentBytes(16 << 10),
+                JournalOptions.DEFAULT.withSegmentBytes(segmentBytes),
                 new HistoryOptions(256 << 10),
                 time.withZone(ZoneOffset.UTC));
         engine = Engine.start(setup, config(), plugins, this::record);

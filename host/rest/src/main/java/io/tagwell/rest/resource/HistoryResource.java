@@ -65,7 +65,7 @@ public final class HistoryResource {
     @Path("historian/seal")
     @Operation(value = "Seals everything stored so far into files", status = 204)
     public void seal() throws IOException {
-        engine.historian().seal();
+        engine.seal();
     }
 
     private Series find(String topicName, String field) throws IOException {
