@@ -26,15 +26,17 @@ import java.util.Map;
  *
  * @param repeated the paths of keys that an object has twice. They fault their record, not the whole file.
  */
-record Document(ObjectNode root, List<List<String>> repeated) {
+public record Document(ObjectNode root, List<List<String>> repeated) {
     static final Document EMPTY = new Document(JsonNodeFactory.instance.objectNode(), List.of());
 
     static final ObjectMapper JSON = new JsonMapper(JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
             .enable(JsonReadFeature.ALLOW_YAML_COMMENTS)
             .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(64).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(64)
+                    .maxTokenCount(10_000_000)
+                    .build())
             .build());
 
     /** Jackson's messages quote the text, so they are only told apart here. The first that fits is used. */
@@ -50,11 +52,12 @@ record Document(ObjectNode root, List<List<String>> repeated) {
             Map.entry("expecting a colon", "Expected a colon after the key"),
             Map.entry("to start field name", "Expected a key in straight double quotes"),
             Map.entry("close marker", "This closing bracket does not match the one that is open"),
+            Map.entry("Token count", "The file is over the limit of 10 million keys, values and brackets"),
             Map.entry("nesting depth", "Brackets are nested more than 64 deep"),
             Map.entry(
                     "numeric value", "Not a JSON number: put text such as a duration or an address in double quotes"));
 
-    static Document parse(byte[] content) throws UnreadableException {
+    public static Document parse(byte[] content) throws UnreadableException {
         try (JsonParser parser = JSON.createParser(content)) {
             return parse(parser);
         } catch (IOException undecodable) {

@@ -1,7 +1,7 @@
 package io.tagwell.engine.config;
 
 /** A file that cannot be used at all. The message never quotes it: any part of it may be a secret. */
-final class UnreadableException extends Exception {
+public final class UnreadableException extends Exception {
     private static final long serialVersionUID = 1;
 
     private final String place;
@@ -11,7 +11,7 @@ final class UnreadableException extends Exception {
         this.place = place;
     }
 
-    Finding in(String file) {
+    public Finding in(String file) {
         return new Finding(file, place, String.valueOf(getMessage()), true);
     }
 }

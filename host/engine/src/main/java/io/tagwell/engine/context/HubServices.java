@@ -2,6 +2,7 @@ package io.tagwell.engine.context;
 
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.ingest.Ingest;
+import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.series.SeriesDictionary;
@@ -16,6 +17,7 @@ public record HubServices(
         StateStore state,
         SeriesDictionary dictionary,
         Router router,
+        Models models,
         Ingest ingest,
         Events events,
         Clock clock) {}

@@ -12,6 +12,7 @@ import io.tagwell.engine.history.Historian;
 import io.tagwell.engine.ingest.Admission;
 import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.ingest.Outcome;
+import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.records.JournalRecord;
@@ -39,6 +40,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +80,7 @@ public final class Engine implements Closeable {
     private final Storage storage;
     private final Events events;
     private final RejectFeed rejects;
+    private final Models models;
     private final Router router;
     private final Historian historian;
     private final Ingest ingest;
@@ -99,16 +102,25 @@ public final class Engine implements Closeable {
         this.events = events;
         Journal<JournalRecord> journal = storage.journal();
         rejects = new RejectFeed(storage.state());
-        router = new Router(journal, storage.dictionary(), storage.values(), rejects, events);
+        models = new Models(journal, storage.state(), events, setup.clock());
+        router = new Router(journal, storage.dictionary(), storage.values(), rejects, models::routed, events);
         storage.opened().push(router::close);
         router.start();
         historian = new Historian(storage.history(), journal, events);
         storage.opened().push(historian::close);
         historian.start();
         ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
-        keeper = new JournalKeeper(setup, storage, router, rejects, historian, admission, events);
+        keeper = new JournalKeeper(setup, storage, router, rejects, models, historian, admission, events);
         HubServices services = new HubServices(
-                setup.hubId(), journal, storage.state(), storage.dictionary(), router, ingest, events, setup.clock());
+                setup.hubId(),
+                journal,
+                storage.state(),
+                storage.dictionary(),
+                router,
+                models,
+                ingest,
+                events,
+                setup.clock());
         sources = new Sources(services);
         decoders = new Decoders(services, plugins, sources);
         deliveries = new Deliveries(services);
@@ -116,11 +128,19 @@ public final class Engine implements Closeable {
 
     /** Recovers what is stored, and puts the configuration in force. */
     public static Engine start(Setup setup, ConfigSnapshot config, Plugins plugins, Events events) throws IOException {
+        return start(setup, config, models -> {}, plugins, events);
+    }
+
+    /** @param firstModels brings the models up to date, before anything new can come in */
+    public static Engine start(
+            Setup setup, ConfigSnapshot config, Consumer<Models> firstModels, Plugins plugins, Events events)
+            throws IOException {
         Admission admission = new Admission();
         Storage storage = Storage.open(setup, admission, events);
         Engine engine;
         try {
             engine = new Engine(setup, storage, admission, plugins, events);
+            firstModels.accept(engine.models);
         } catch (IOException | RuntimeException e) {
             try (storage) {
                 throw e;
@@ -239,6 +259,10 @@ public final class Engine implements Closeable {
     public RejectFeed rejects() throws IOException {
         router.awaitTail();
         return rejects;
+    }
+
+    public Models models() {
+        return models;
     }
 
     public Ingest ingest() {

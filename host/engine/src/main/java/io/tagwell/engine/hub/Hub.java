@@ -1,5 +1,7 @@
 package io.tagwell.engine.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tagwell.engine.access.Access;
 import io.tagwell.engine.access.AdminToken;
 import io.tagwell.engine.config.ConfigSnapshot;
@@ -8,6 +10,7 @@ import io.tagwell.engine.config.Finding;
 import io.tagwell.engine.config.HubIdentity;
 import io.tagwell.engine.events.EventLog;
 import io.tagwell.engine.events.Events;
+import io.tagwell.engine.model.live.ModelFiles;
 import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.engine.tls.ServerTls;
 import io.tagwell.store.disk.Disk;
@@ -23,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A running hub: the engine, with the configuration, identity, events and access of its home folder. */
 public final class Hub implements Closeable {
@@ -36,6 +40,7 @@ public final class Hub implements Closeable {
     private final String historianPath;
     private final ServerTls tls;
     private final Access access;
+    private final ModelFiles modelFiles;
     private final Engine engine;
 
     private Hub(Path home, Map<String, String> environment, Disk disk, EventLog events) throws IOException {
@@ -68,7 +73,10 @@ public final class Hub implements Closeable {
         tls = ServerTls.open(home, disk, first.settings(), events, setup.clock());
         access = Access.open(home, disk, first.settings(), events, setup.clock());
         try {
-            engine = Engine.start(setup, first, plugins, events);
+            AtomicReference<ModelFiles> opened = new AtomicReference<>();
+            engine = Engine.start(
+                    setup, first, models -> opened.set(ModelFiles.open(home, disk, models, events)), plugins, events);
+            modelFiles = requireNonNull(opened.get());
         } catch (IOException | RuntimeException e) {
             access.close();
             throw e;
@@ -93,6 +101,7 @@ public final class Hub implements Closeable {
         // A decoder's coming or going changes no record, so the configuration does not tell of it.
         hub.plugins.onChange(() -> hub.engine.apply(hub.configuration::snapshot));
         hub.configuration.watch();
+        hub.modelFiles.watch();
         events.info(Events.HUB, "Started");
         return hub;
     }
@@ -101,6 +110,7 @@ public final class Hub implements Closeable {
     public List<String> warnings() throws IOException {
         List<String> warnings = new ArrayList<>(configuration.snapshot().fileErrors());
         warnings.addAll(tls.warnings());
+        warnings.addAll(modelFiles.warnings());
         access.clients().warning().ifPresent(warnings::add);
         if (!configuration.snapshot().settings().historianPath().equals(historianPath)) {
             warnings.add(
@@ -153,6 +163,10 @@ public final class Hub implements Closeable {
         return configuration;
     }
 
+    public ModelFiles modelFiles() {
+        return modelFiles;
+    }
+
     public Engine engine() {
         return engine;
     }
@@ -164,7 +178,8 @@ public final class Hub implements Closeable {
                 access;
                 tls;
                 configuration;
-                engine) {
+                engine;
+                modelFiles) {
             events.info(Events.HUB, "Stopping");
         }
     }

@@ -3,6 +3,7 @@ package io.tagwell.engine.hub;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.history.Historian;
 import io.tagwell.engine.ingest.Admission;
+import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.routing.RejectFeed;
 import io.tagwell.engine.routing.Router;
@@ -26,6 +27,7 @@ final class JournalKeeper {
     private final CurrentValues values;
     private final Router router;
     private final RejectFeed rejects;
+    private final Models models;
     private final Historian historian;
     private final Admission admission;
     private final Events events;
@@ -43,6 +45,7 @@ final class JournalKeeper {
             Storage storage,
             Router router,
             RejectFeed rejects,
+            Models models,
             Historian historian,
             Admission admission,
             Events events) {
@@ -51,6 +54,7 @@ final class JournalKeeper {
         this.values = storage.values();
         this.router = router;
         this.rejects = rejects;
+        this.models = models;
         this.historian = historian;
         this.admission = admission;
         this.events = events;
@@ -126,7 +130,9 @@ final class JournalKeeper {
 
     /** One thread at a time. Trims first, since that needs no space and may make the room for the rest. */
     void tidy() throws IOException {
-        journal.trim(holder().after());
+        long unneeded = holder().after();
+        journal.trim(unneeded);
+        models.release(unneeded);
         boolean reclaim = spaceShort && nextReclaim.passed();
         if (reclaim) {
             nextReclaim = Deadline.in(RECLAIM_INTERVAL);
@@ -146,10 +152,11 @@ final class JournalKeeper {
         }
     }
 
-    /** The router starts from the checkpoint, so the refusals before it are saved first. */
+    /** The router starts from the checkpoint, so the refusals and model changes before it are saved first. */
     void checkpoint() throws IOException {
         long routed = router.position();
         rejects.save();
+        models.save();
         values.checkpoint(routed);
     }
 }

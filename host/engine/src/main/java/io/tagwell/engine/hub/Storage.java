@@ -3,6 +3,7 @@ package io.tagwell.engine.hub;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.ingest.Admission;
+import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.JournalRecords;
 import io.tagwell.engine.series.CurrentValues;
@@ -63,6 +64,7 @@ record Storage(
         opened.push(history);
         long seen =
                 Math.max(Math.max(history.sealedThrough(), values.checkpointed()), Deliveries.furthestCursor(state));
+        seen = Math.max(seen, Models.furthestChange(state));
         CommitHook beforeCommit = () -> {
             admission.checkCommit();
             dictionary.sync();

@@ -101,6 +101,14 @@ public final class World {
         return listed.stream().filter(instance -> instance.type().isA(typeUri)).toList();
     }
 
+    /** Its listed instances and leaves together, as a measure of the memory that it takes. */
+    public long size() {
+        return listed.size()
+                + types.values().stream()
+                        .mapToLong(type -> type.leaves().size())
+                        .sum();
+    }
+
     public List<InstancePattern> patterns() {
         return patterns;
     }

@@ -21,6 +21,9 @@ public record WorldId(String branch, String domain) implements Comparable<WorldI
     private static final String RULE = " is up to 200 bytes of letters, digits, spaces and _ - . + ( ), starts with a"
             + " letter, a digit or _, and does not end with a dot or a space";
 
+    /** The world that Sparkplug births fill. It has no file. */
+    public static final WorldId SPARKPLUG = new WorldId(DEFAULT_BRANCH, "sparkplug");
+
     /** @throws IllegalArgumentException with a message for the operator, if a name is not legal */
     public WorldId {
         List<String> parts = List.of(branch.split("/", MAX_BRANCH_PARTS));

@@ -9,6 +9,7 @@ import io.tagwell.api.source.SourceFactory;
 import io.tagwell.engine.config.Configuration;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.hub.Hub;
+import io.tagwell.engine.model.live.ModelFiles;
 import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.launcher.service.Deployment;
 import io.tagwell.launcher.service.Launch;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
@@ -76,7 +78,9 @@ public final class EngineComponent {
     }
 
     private static List<Validation.Finding> validate(Path home, Plugins plugins) {
-        return Configuration.validate(home, System.getenv(), plugins).stream()
+        return Stream.concat(
+                        Configuration.validate(home, System.getenv(), plugins).stream(),
+                        ModelFiles.validate(home).stream())
                 .map(found -> new Validation.Finding(found.file(), found.path(), found.message(), found.error()))
                 .toList();
     }

@@ -3,6 +3,7 @@ package io.tagwell.engine.routing;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Refusal;
+import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.TopicRecord;
 import io.tagwell.engine.series.CurrentValues;
 import io.tagwell.engine.series.IdTable;
@@ -43,10 +44,16 @@ public final class Router implements AutoCloseable {
         T run(long position) throws IOException;
     }
 
+    /** Hears of each change of state, before any later record is routed. */
+    public interface StateListener {
+        void routed(long sequence, StateChange change);
+    }
+
     private final Journal<JournalRecord> journal;
     private final SeriesDictionary dictionary;
     private final CurrentValues values;
     private final RejectFeed rejects;
+    private final StateListener states;
     private final Follower follower;
     private final ExecutorService catchUpPool =
             Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
@@ -65,11 +72,13 @@ public final class Router implements AutoCloseable {
             SeriesDictionary dictionary,
             CurrentValues values,
             RejectFeed rejects,
+            StateListener states,
             Events events) {
         this.journal = journal;
         this.dictionary = dictionary;
         this.values = values;
         this.rejects = rejects;
+        this.states = states;
         position = values.checkpointed();
         follower = new Follower("router", journal, position, key -> true, this::route, events);
     }
@@ -84,11 +93,18 @@ public final class Router implements AutoCloseable {
         routing.lock();
         try {
             for (JournalEntry<JournalRecord> entry : entries) {
+                if (entry.sequence() <= position) {
+                    continue;
+                }
                 if (entry.record() instanceof TopicRecord record) {
                     values.apply(entry.sequence(), record);
                     offer(entry, record);
                 } else if (entry.record() instanceof Refusal refusal) {
                     rejects.add(entry.sequence(), refusal);
+                } else if (entry.record() instanceof StateChange change) {
+                    // If this fails the same entries come again, and those before it must not be routed twice.
+                    position = entry.sequence() - 1;
+                    states.routed(entry.sequence(), change);
                 }
             }
             position = through;
