@@ -14,6 +14,7 @@ import io.tagwell.rest.http.ProblemException;
 import jakarta.inject.Inject;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.Part;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
@@ -58,11 +59,12 @@ public final class BundlesResource {
 
     @POST
     @Operation(value = "Deploys a jar, sent as the body or as the one file of a multipart form", status = 201)
-    public Response upload(@Context HttpServletRequest request, InputStream body) throws IOException {
+    public Response upload(@Context HttpServletRequest request, @Context HttpServletResponse reply, InputStream body)
+            throws IOException {
         boolean form = Objects.toString(request.getContentType(), "")
                 .toLowerCase(Locale.ROOT)
                 .startsWith(MediaType.MULTIPART_FORM_DATA);
-        try (InputStream jar = form ? onlyFile(request) : body) {
+        try (InputStream jar = form ? onlyFile(request, reply) : body) {
             PluginBundle bundle = deployment.upload(jar);
             audit.add(SUBJECT, "uploaded " + bundle.symbolicName() + " " + bundle.version());
             return Response.status(201).entity(view(bundle)).build();
@@ -99,7 +101,7 @@ public final class BundlesResource {
         audit.add(SUBJECT, "deleted " + name);
     }
 
-    private static InputStream onlyFile(HttpServletRequest request) throws IOException {
+    private static InputStream onlyFile(HttpServletRequest request, HttpServletResponse reply) throws IOException {
         try {
             List<Part> files = request.getParts().stream()
                     .filter(part -> part.getSubmittedFileName() != null)
@@ -109,6 +111,8 @@ public final class BundlesResource {
             }
             return files.get(0).getInputStream();
         } catch (ServletException | IllegalStateException e) {
+            // Jetty drops the connection after a form that it could not parse.
+            reply.setHeader("Connection", "close");
             throw ProblemException.badRequest("The multipart form is malformed, or past the limit of 256 MiB.");
         }
     }

@@ -53,7 +53,7 @@ public final class RestServer implements AutoCloseable {
         context.getServletHandler().setDecodeAmbiguousURIs(true);
         context.addServlet(jersey, "/*");
         Server jetty = new Server(threads);
-        jetty.setHandler(new GracefulHandler(context));
+        jetty.setHandler(new GracefulHandler(new UnreadBodies(context)));
         jetty.setErrorHandler(new ProblemPages());
         jetty.setStopTimeout(STOP_MILLIS);
         LifeCycle.start(jetty);
