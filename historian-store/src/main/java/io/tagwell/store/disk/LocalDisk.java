@@ -33,6 +33,9 @@ public final class LocalDisk implements Disk {
             createDirectories(parent);
             Files.createDirectories(absolute);
             syncFolder(parent);
+        } else if (parent != null && Files.isWritable(parent) && Files.isReadable(parent)) {
+            // An earlier call may have created it, and been killed or failed before its name was durable.
+            syncFolder(parent);
         }
     }
 
