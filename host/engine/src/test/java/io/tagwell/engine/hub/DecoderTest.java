@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -90,6 +91,35 @@ class DecoderTest {
             assertThat(rig.engine.rejects().list(Long.MAX_VALUE, 10))
                     .singleElement()
                     .matches(reject -> reject.refusal().reason().contains("junk"));
+        }
+    }
+
+    @Test
+    void thinningKeepsPayloadsForTheDecoderAndThenItsRowsForASubscriptionThatTurnsRaw() throws IOException {
+        try (Rig rig = rig(1)) {
+            rig.destination("d", null, Rig.rows("sum/a"));
+            for (int n = 0; n < 2000; n++) {
+                rig.publish("in", "1");
+            }
+            rig.sealAndAwaitThinning();
+            rig.cutPower();
+            rig.plugins.addDecoder(new Totals(), 1);
+            rig.apply();
+            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0);
+            rig.restart();
+            // So that the segment with the last rows is large enough to be closed.
+            rig.publish("padding", "x".repeat(4000));
+            rig.sealAndAwaitThinning();
+            rig.cutPower();
+
+            Sink sink = new Sink();
+            rig.destination("d", sink, Rig.raw("sum/a"));
+
+            sink.awaitRows(2000);
+            assertThat(sink.rows())
+                    .isEqualTo(IntStream.rangeClosed(1, 2000)
+                            .mapToObj(n -> "total=" + n)
+                            .toList());
         }
     }
 

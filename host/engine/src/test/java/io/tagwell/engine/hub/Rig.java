@@ -209,6 +209,15 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    /** Returns once only the segment being written is left as it was. */
+    void sealAndAwaitThinning() throws IOException {
+        engine.seal();
+        eventually(() -> disk.list(Path.of("/data/journal")).stream()
+                        .filter(file -> file.toString().matches(".*-\\p{XDigit}{16}\\.log"))
+                        .count()
+                == 1);
+    }
+
     DestinationStatus status(String id) throws IOException {
         return engine.deliveries().status(id).orElseThrow();
     }

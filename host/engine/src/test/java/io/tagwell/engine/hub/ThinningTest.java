@@ -16,7 +16,6 @@ import io.tagwell.engine.routing.Need;
 import io.tagwell.engine.routing.Router;
 import io.tagwell.runtime.row.Selection;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,19 +81,6 @@ class ThinningTest {
         return payloads.stream().mapToLong(String::length).sum();
     }
 
-    private void sealAndAwaitThinning() throws IOException {
-        rig.engine.seal();
-        awaitThinning();
-    }
-
-    /** Only the segment being written is left as it was. */
-    private void awaitThinning() {
-        eventually(() -> rig.disk.list(Path.of("/data/journal")).stream()
-                        .filter(file -> file.toString().matches(".*-\\p{XDigit}{16}\\.log"))
-                        .count()
-                == 1);
-    }
-
     /** After a restart, nothing can come from memory. */
     private List<String> drain(Selection selection) throws IOException {
         rig.cutPower();
@@ -118,7 +104,7 @@ class ThinningTest {
         rig.destinations.remove("healthy");
         rig.apply();
 
-        sealAndAwaitThinning();
+        rig.sealAndAwaitThinning();
 
         assertThat(rig.engine.disk().journalBytes()).isLessThan(payloadBytes / 3);
         rig.restart();
@@ -130,7 +116,7 @@ class ThinningTest {
     void rowsThatLostTheirPayloadsStayRowsWhenTheSubscriptionTurnsRaw() throws IOException {
         rig.destination("d", dead, Rig.rows("a"));
         rig.publishNumbers("a", 0, 3000);
-        sealAndAwaitThinning();
+        rig.sealAndAwaitThinning();
         rig.publishNumbers("a", 3000, 3001);
 
         List<String> expected = new ArrayList<>(Rig.numbered(0, 3000));
@@ -143,7 +129,7 @@ class ThinningTest {
         rig.destination("d", dead, Rig.raw("a"));
         rig.publishNumbers("a", 0, 3000);
         rig.publishNumbers("b", 5000, 5100);
-        sealAndAwaitThinning();
+        rig.sealAndAwaitThinning();
 
         assertThat(drain(Rig.rows("#"))).isEqualTo(Rig.numbered(0, 3000));
     }
