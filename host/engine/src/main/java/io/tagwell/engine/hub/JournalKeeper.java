@@ -118,6 +118,8 @@ final class JournalKeeper {
 
     /** Seals all that was acknowledged before the call. Thinning follows in the background. */
     void seal() throws IOException {
+        // A backlog shows only once it is routed.
+        router.awaitTail();
         thinner.closeBacklog();
         historian.seal();
         thinner.hurry();
