@@ -15,6 +15,7 @@
     <module>mqtt-client</module>
     <module>plugin-mqtt</module>
     <module>plugin-sparkplug</module>
+    <module>plugin-http</module>
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-plugin-mqtt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-http</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -113,6 +113,13 @@ public final class TokenTemplate implements Template {
             boolean alreadyLegal = token.source() == Token.Source.TOPIC && escaping == Escaping.MQTT_TOPIC;
             boolean keepSlashes = token.source() == Token.Source.TOPIC;
             String legal = alreadyLegal ? value : Escaper.escape(value, escaping, keepSlashes);
+            if (escaping == Escaping.URL_PATH && result.indexOf("?") >= 0) {
+                // In a query these four, which a path keeps, would end the value or change it.
+                legal = legal.replace("&", "%26")
+                        .replace("=", "%3D")
+                        .replace("+", "%2B")
+                        .replace(";", "%3B");
+            }
             // Dots for slashes are what a device id is meant to have.
             if (!legal.equals(value) && !(keepSlashes && legal.equals(value.replace('/', '.')))) {
                 listener.changed(token, value, legal);

@@ -36,7 +36,11 @@ public final class PemTls {
         String authority = given(material.authority());
         try {
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(presenting(material), authority == null ? null : trusting(authority), null);
+            TrustManager[] trust = authority == null ? null : trusting(authority);
+            context.init(
+                    presenting(material),
+                    material.skipVerification() ? new TrustManager[] {new TrustAnyServer()} : trust,
+                    null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
             throw new SetupException("TLS cannot be set up: " + e.getMessage(), e);
