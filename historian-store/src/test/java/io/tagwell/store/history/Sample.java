@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One sample, as tests give and expect it. */
-record Sample(int series, long time, Value value, int quality) {
-    static final SeriesNames NAMES = new SeriesNames() {
+public record Sample(int series, long time, Value value, int quality) {
+    public static final SeriesNames NAMES = new SeriesNames() {
         @Override
         public String topic(int series) {
             return "plant/Öfen/" + series / 10;
@@ -20,7 +20,7 @@ record Sample(int series, long time, Value value, int quality) {
         }
     };
 
-    static final List<Value> EVERY_KIND = List.of(
+    public static final List<Value> EVERY_KIND = List.of(
             Value.NULL,
             Value.TRUE,
             Value.FALSE,
@@ -45,15 +45,15 @@ record Sample(int series, long time, Value value, int quality) {
             Value.ofBytes(new byte[] {0, -1, -128}),
             Value.ofBytes(new byte[700]));
 
-    static Sample good(int series, long time, Value value) {
+    public static Sample good(int series, long time, Value value) {
         return new Sample(series, time, value, Quality.GOOD);
     }
 
-    void addTo(History history) {
+    public void addTo(History history) {
         history.add(series, time, value, quality);
     }
 
-    static List<Sample> drain(SampleCursor cursor) throws IOException {
+    public static List<Sample> drain(SampleCursor cursor) throws IOException {
         try (cursor) {
             List<Sample> samples = new ArrayList<>();
             while (cursor.next()) {
@@ -63,7 +63,7 @@ record Sample(int series, long time, Value value, int quality) {
         }
     }
 
-    static List<Sample> allVersions(History history, int... series) throws IOException {
+    public static List<Sample> allVersions(History history, int... series) throws IOException {
         return drain(history.read(series, Long.MIN_VALUE, Long.MAX_VALUE, true));
     }
 }

@@ -24,7 +24,7 @@ import io.tagwell.engine.sources.Sources;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.engine.threads.Threads;
 import io.tagwell.store.disk.Disk;
-import io.tagwell.store.history.HistoryOptions;
+import io.tagwell.store.history.embedded.HistoryOptions;
 import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalOptions;
 import java.io.Closeable;

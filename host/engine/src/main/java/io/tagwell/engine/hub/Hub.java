@@ -15,7 +15,7 @@ import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.engine.tls.ServerTls;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
-import io.tagwell.store.history.HistoryOptions;
+import io.tagwell.store.history.embedded.HistoryOptions;
 import io.tagwell.store.journal.JournalOptions;
 import java.io.Closeable;
 import java.io.IOException;

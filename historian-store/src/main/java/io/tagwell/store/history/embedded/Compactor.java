@@ -1,0 +1,105 @@
+package io.tagwell.store.history.embedded;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps files few, on a thread that lives only while there is something to join. */
+final class Compactor {
+    private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
+
+    private final SealedFolder folder;
+    private final Rewriter rewriter;
+    private final ReentrantLock upkeep;
+    private final long fullSize;
+    private boolean running;
+    private boolean wanted;
+
+    Compactor(SealedFolder folder, Rewriter rewriter, ReentrantLock upkeep, long fullSize) {
+        this.folder = folder;
+        this.rewriter = rewriter;
+        this.upkeep = upkeep;
+        this.fullSize = fullSize;
+    }
+
+    /** Call when files have come or shrunk. */
+    synchronized void wake() {
+        wanted = true;
+        if (!running && hasWork()) {
+            running = true;
+            Thread thread = new Thread(this::run, "history-compaction");
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private boolean hasWork() {
+        try (Pinned files = folder.pinSettled()) {
+            return !choose(files).isEmpty();
+        }
+    }
+
+    private void run() {
+        while (takeRequest()) {
+            try {
+                compact();
+            } catch (IOException | RuntimeException e) {
+                if (!folder.isClosing()) {
+                    LOG.warn(
+                            "Could not compact history. Nothing is lost, and it is tried again after the next seal.",
+                            e);
+                }
+            }
+        }
+    }
+
+    private synchronized boolean takeRequest() {
+        running = wanted;
+        wanted = false;
+        return running;
+    }
+
+    /** Joins files until the plan is content, or the disk has no room for the copy. */
+    void compact() throws IOException {
+        boolean joined;
+        do {
+            upkeep.lock();
+            try (Pinned files = folder.pinSettled()) {
+                joined = !folder.isClosing() && join(choose(files));
+            } finally {
+                upkeep.unlock();
+            }
+        } while (joined);
+    }
+
+    private boolean join(List<StoredFile> files) throws IOException {
+        if (files.isEmpty()
+                || folder.usableBytes()
+                        < 2 * files.stream().mapToLong(StoredFile::bytes).sum()) {
+            return false;
+        }
+        if (files.get(0).place().archive()) {
+            rewriter.rewriteArchives(files, (resolution, series) -> Long.MIN_VALUE);
+        } else {
+            rewriter.rewriteSamples(files, Ranges.ALL);
+        }
+        return true;
+    }
+
+    private List<StoredFile> choose(Pinned pinned) {
+        for (List<StoredFile> files : List.of(pinned.sampleFiles(), pinned.archives())) {
+            // Samples that compress to nearly nothing still take time to rewrite, so each counts as at least a byte.
+            long[] sizes = files.stream()
+                    .mapToLong(file -> Math.max(file.bytes(), file.samples()))
+                    .toArray();
+            Optional<CompactionPlan.Join> join = CompactionPlan.next(sizes, fullSize);
+            if (join.isPresent()) {
+                return files.subList(join.get().from(), join.get().to());
+            }
+        }
+        return List.of();
+    }
+}

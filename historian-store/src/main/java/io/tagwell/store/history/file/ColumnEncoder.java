@@ -1,0 +1,217 @@
+package io.tagwell.store.history.file;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.bytestreamsplit.ByteStreamSplitValuesWriter.LongByteStreamSplitValuesWriter;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
+import org.apache.parquet.column.values.dictionary.DictionaryValuesWriter.PlainLongDictionaryValuesWriter;
+import org.apache.parquet.column.values.plain.BooleanPlainValuesWriter;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes one column of a row group: one data page, after a dictionary where there is one. */
+final class ColumnEncoder {
+    private static final ByteBufferAllocator HEAP = HeapByteBufferAllocator.getInstance();
+    private static final int FIRST_BUFFER_BYTES = 1024;
+    private static final int MAX_BUFFER_BYTES = 1 << 20;
+    private static final int MAX_STATISTIC_BYTES = 256;
+
+    record Encoded(Encoding encoding, @Nullable Page dictionary, Page data, Statistics statistics) {
+        int storedBytes() {
+            return data.stored().length + (dictionary == null ? 0 : dictionary.stored().length);
+        }
+
+        int uncompressedBytes() {
+            return data.uncompressedBytes() + (dictionary == null ? 0 : dictionary.uncompressedBytes());
+        }
+    }
+
+    private final FileColumn column;
+    private final int rows;
+    private final int[] filledRows;
+    private final byte[] definitionLevels;
+    private final Statistics statistics = new Statistics();
+
+    ColumnEncoder(FileColumn column, Samples group) throws IOException {
+        this.column = column;
+        this.rows = group.size();
+        int[] filled = new int[rows];
+        int count = 0;
+        if (column.valueType == null) {
+            Arrays.setAll(filled, row -> row);
+            count = rows;
+            definitionLevels = new byte[0];
+        } else {
+            try (var levels =
+                    new RunLengthBitPackingHybridValuesWriter(1, FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
+                for (int row = 0; row < rows; row++) {
+                    boolean present = group.type(row) == column.valueType;
+                    levels.writeBoolean(present);
+                    if (present) {
+                        filled[count++] = row;
+                    }
+                }
+                definitionLevels = toArray(levels.getBytes());
+            }
+        }
+        filledRows = Arrays.copyOf(filled, count);
+        statistics.setNull_count(rows - count);
+    }
+
+    /** Encodes each filled row's 64 bits. */
+    Encoded numbers(IntToLongFunction cell) throws IOException {
+        if (filledRows.length == 0) {
+            return encoded(Encoding.PLAIN, null, BytesInput.empty());
+        }
+        long[] values = new long[filledRows.length];
+        Arrays.setAll(values, i -> cell.applyAsLong(filledRows[i]));
+        if (column == FileColumn.SERIES || column == FileColumn.TIME) {
+            int width = column == FileColumn.SERIES ? Integer.BYTES : Long.BYTES;
+            var range = Arrays.stream(values).summaryStatistics();
+            statistics.setMin_value(Arrays.copyOf(plain(range.getMin()), width));
+            statistics.setMax_value(Arrays.copyOf(plain(range.getMax()), width));
+        }
+        return switch (column.storedAs) {
+            case BOOLEAN -> booleans(values);
+            case INT32 -> integers(values);
+            case DOUBLE -> doubles(values);
+            default ->
+                longs(
+                        Encoding.DELTA_BINARY_PACKED,
+                        new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
+                        values);
+        };
+    }
+
+    private Encoded booleans(long[] values) throws IOException {
+        try (var writer = new BooleanPlainValuesWriter()) {
+            for (long value : values) {
+                writer.writeBoolean(value != 0);
+            }
+            return encoded(Encoding.PLAIN, null, writer.getBytes());
+        }
+    }
+
+    private Encoded integers(long[] values) throws IOException {
+        try (var writer = new DeltaBinaryPackingValuesWriterForInteger(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
+            for (long value : values) {
+                writer.writeInteger((int) value);
+            }
+            return encoded(Encoding.DELTA_BINARY_PACKED, null, writer.getBytes());
+        }
+    }
+
+    private Encoded longs(Encoding encoding, ValuesWriter writer, long[] values) throws IOException {
+        try (writer) {
+            for (long value : values) {
+                writer.writeLong(value);
+            }
+            return encoded(encoding, null, writer.getBytes());
+        }
+    }
+
+    /** Which encoding suits a sensor cannot be told beforehand, so the smallest wins. Doubles encode as their bits do. */
+    private Encoded doubles(long[] bits) throws IOException {
+        return Collections.min(
+                List.of(
+                        encoded(Encoding.PLAIN, null, BytesInput.from(plain(bits))),
+                        longs(
+                                Encoding.BYTE_STREAM_SPLIT,
+                                new LongByteStreamSplitValuesWriter(bits.length * Long.BYTES, MAX_BUFFER_BYTES, HEAP),
+                                bits),
+                        dictionaryOf(bits)),
+                Comparator.comparingInt(Encoded::storedBytes));
+    }
+
+    private Encoded dictionaryOf(long[] values) throws IOException {
+        try (var writer = new PlainLongDictionaryValuesWriter(
+                Integer.MAX_VALUE,
+                org.apache.parquet.column.Encoding.RLE_DICTIONARY,
+                org.apache.parquet.column.Encoding.PLAIN,
+                HEAP)) {
+            for (long value : values) {
+                writer.writeLong(value);
+            }
+            BytesInput indexes = BytesInput.from(toArray(writer.getBytes()));
+            var entries = writer.toDictPageAndClose();
+            Page dictionary = Page.ofDictionary(toArray(entries.getBytes()), entries.getDictionarySize());
+            return encoded(Encoding.RLE_DICTIONARY, dictionary, indexes);
+        }
+    }
+
+    /** Encodes text or bytes with a dictionary. Each distinct cell is turned into bytes once. */
+    <T> Encoded binaries(IntFunction<T> cell, Function<T, byte[]> toBytes) throws IOException {
+        if (filledRows.length == 0) {
+            return encoded(Encoding.PLAIN, null, BytesInput.empty());
+        }
+        Map<T, Integer> known = new LinkedHashMap<>();
+        Function<T, Integer> nextIndex = unused -> known.size();
+        int[] indexes = new int[filledRows.length];
+        Arrays.setAll(indexes, i -> known.computeIfAbsent(cell.apply(filledRows[i]), nextIndex));
+        List<byte[]> entries = known.keySet().stream().map(toBytes).toList();
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        for (byte[] entry : entries) {
+            BytesUtils.writeIntLittleEndian(body, entry.length);
+            body.write(entry);
+        }
+        if (column.valueType == null) {
+            describeRange(entries);
+        }
+        int width = Math.max(1, BytesUtils.getWidthFromMaxInt(entries.size() - 1));
+        try (var encoder = new RunLengthBitPackingHybridEncoder(width, FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
+            for (int index : indexes) {
+                encoder.writeInt(index);
+            }
+            return encoded(
+                    Encoding.RLE_DICTIONARY,
+                    Page.ofDictionary(body.toByteArray(), entries.size()),
+                    BytesInput.concat(BytesInput.from(new byte[] {(byte) width}), encoder.toBytes()));
+        }
+    }
+
+    /** Lets other readers skip row groups by topic and field. */
+    private void describeRange(List<byte[]> entries) {
+        byte[] min = Collections.min(entries, Arrays::compareUnsigned);
+        byte[] max = Collections.max(entries, Arrays::compareUnsigned);
+        if (Math.max(min.length, max.length) <= MAX_STATISTIC_BYTES) {
+            statistics.setMin_value(min).setMax_value(max);
+        }
+    }
+
+    private Encoded encoded(Encoding encoding, @Nullable Page dictionary, BytesInput values) throws IOException {
+        byte[] body = toArray(BytesInput.concat(BytesInput.from(definitionLevels), values));
+        return new Encoded(encoding, dictionary, Page.ofData(body, rows, encoding), statistics);
+    }
+
+    private static byte[] plain(long... values) {
+        ByteBuffer bytes = ByteBuffer.allocate(values.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asLongBuffer().put(values);
+        return bytes.array();
+    }
+
+    private static byte[] toArray(BytesInput bytes) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream(Math.toIntExact(bytes.size()));
+        bytes.writeAllTo(out);
+        return out.toByteArray();
+    }
+}

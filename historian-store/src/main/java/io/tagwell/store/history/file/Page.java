@@ -1,0 +1,83 @@
+package io.tagwell.store.history.file;
+
+import io.airlift.compress.zstd.ZstdCompressor;
+import io.airlift.compress.zstd.ZstdDecompressor;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+
+/**
+ * A Parquet page as it is stored: a header with a checksum, then a zstd frame.
+ *
+ * @param uncompressedBytes the size that it would have without compression, header included
+ */
+record Page(byte[] stored, int uncompressedBytes) {
+    static Page ofData(byte[] body, int rows, Encoding encoding) throws IOException {
+        return compress(
+                body,
+                new PageHeader()
+                        .setType(PageType.DATA_PAGE)
+                        .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)));
+    }
+
+    static Page ofDictionary(byte[] body, int entries) throws IOException {
+        return compress(
+                body,
+                new PageHeader()
+                        .setType(PageType.DICTIONARY_PAGE)
+                        .setDictionary_page_header(new DictionaryPageHeader(entries, Encoding.PLAIN)));
+    }
+
+    /** Lies between row groups, where no other Parquet reader looks. */
+    static Page ofSummaries(byte[] body) throws IOException {
+        return compress(body, new PageHeader().setType(PageType.INDEX_PAGE));
+    }
+
+    private static Page compress(byte[] body, PageHeader header) throws IOException {
+        ZstdCompressor zstd = new ZstdCompressor();
+        byte[] frame = new byte[zstd.maxCompressedLength(body.length)];
+        int length = zstd.compress(body, 0, body.length, frame, 0, frame.length);
+        header.setUncompressed_page_size(body.length)
+                .setCompressed_page_size(length)
+                .setCrc(checksum(frame, length));
+        ByteArrayOutputStream out = new ByteArrayOutputStream(length + 64);
+        Util.writePageHeader(header, out);
+        int headerBytes = out.size();
+        out.write(frame, 0, length);
+        return new Page(out.toByteArray(), headerBytes + body.length);
+    }
+
+    /** Reads the next page's body. No checksum covers the header, so nothing in it is believed unchecked. */
+    static byte[] readBody(ByteArrayInputStream in, ZstdDecompressor zstd) throws DamagedFileException {
+        PageHeader header;
+        byte[] frame;
+        try {
+            header = Util.readPageHeader(in);
+            frame = in.readNBytes(header.getCompressed_page_size());
+        } catch (IOException | RuntimeException e) {
+            throw new DamagedFileException("a page's header is unreadable", e);
+        }
+        if (frame.length == 0 || checksum(frame, frame.length) != header.getCrc()) {
+            throw new DamagedFileException("a page fails its checksum");
+        }
+        if (ZstdDecompressor.getDecompressedSize(frame, 0, frame.length) != header.getUncompressed_page_size()) {
+            throw new DamagedFileException("a page's header gives the wrong size");
+        }
+        byte[] body = new byte[header.getUncompressed_page_size()];
+        zstd.decompress(frame, 0, frame.length, body, 0, body.length);
+        return body;
+    }
+
+    private static int checksum(byte[] frame, int length) {
+        CRC32 crc = new CRC32();
+        crc.update(frame, 0, length);
+        return (int) crc.getValue();
+    }
+}

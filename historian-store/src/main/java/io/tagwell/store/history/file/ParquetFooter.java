@@ -1,0 +1,158 @@
+package io.tagwell.store.history.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tagwell.store.binary.BinaryReader;
+import io.tagwell.store.binary.BinaryWriter;
+import io.tagwell.store.disk.ReadableFile;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.SortingColumn;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.TypeDefinedOrder;
+import org.apache.parquet.format.Util;
+
+/** Writes and reads the end of a sealed file: Parquet's metadata, its length and the magic. */
+public final class ParquetFooter {
+    public static final int FORMAT = 1;
+
+    private static final String SUMMARIES = "tagwell.summaries";
+    private static final String MAGIC = "PAR1";
+    private static final int TRAILER_BYTES = Integer.BYTES + MAGIC.length();
+
+    private ParquetFooter() {}
+
+    static byte[] magic() {
+        return MAGIC.getBytes(UTF_8);
+    }
+
+    /** Takes each row group's columns. */
+    static byte[] write(List<List<ColumnMetaData>> groups, List<SummaryBlock> blocks) throws IOException {
+        BinaryWriter index = new BinaryWriter();
+        blocks.forEach(block -> block.writeTo(index));
+        List<SchemaElement> schema = new ArrayList<>();
+        schema.add(new SchemaElement("sample").setNum_children(FileColumn.ALL.size()));
+        FileColumn.ALL.forEach(column -> schema.add(column.schema()));
+        var described = groups.stream().map(ParquetFooter::describe).toList();
+        long rows = described.stream().mapToLong(group -> group.getNum_rows()).sum();
+        FileMetaData metadata = new FileMetaData(2, schema, rows, described)
+                .setCreated_by("tagwell")
+                .setColumn_orders(
+                        Collections.nCopies(FileColumn.ALL.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())))
+                .setKey_value_metadata(List.of(
+                        new KeyValue("tagwell.format").setValue(Integer.toString(FORMAT)),
+                        new KeyValue(SUMMARIES).setValue(Base64.getEncoder().encodeToString(index.toBytes()))));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        Util.writeFileMetaData(metadata, out);
+        out.write(ByteBuffer.allocate(TRAILER_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(out.size())
+                .put(magic())
+                .array());
+        return out.toByteArray();
+    }
+
+    private static org.apache.parquet.format.RowGroup describe(List<ColumnMetaData> columns) {
+        return new org.apache.parquet.format.RowGroup(
+                        columns.stream()
+                                .map(column -> new ColumnChunk(0).setMeta_data(column))
+                                .toList(),
+                        columns.stream()
+                                .mapToLong(ColumnMetaData::getTotal_uncompressed_size)
+                                .sum(),
+                        columns.get(0).getNum_values())
+                .setSorting_columns(Stream.of(FileColumn.SERIES, FileColumn.TIME)
+                        .map(column -> new SortingColumn(column.ordinal(), false, false))
+                        .toList());
+    }
+
+    static int checksum(byte[] footer) {
+        CRC32C crc = new CRC32C();
+        crc.update(footer);
+        return (int) crc.getValue();
+    }
+
+    public static Footer read(ReadableFile in, FileOutput.Written file) throws IOException {
+        long size = in.size();
+        if (size != file.bytes()) {
+            throw new DamagedFileException("it has " + size + " bytes in place of " + file.bytes());
+        }
+        long length = (long) littleEndian(readFully(in, size - TRAILER_BYTES, TRAILER_BYTES))
+                        .getInt()
+                + TRAILER_BYTES;
+        if (length < TRAILER_BYTES || length > size) {
+            throw new DamagedFileException("its footer has an impossible length");
+        }
+        byte[] footer = readFully(in, size - length, Math.toIntExact(length));
+        if (checksum(footer) != file.footerChecksum()) {
+            throw new DamagedFileException("its footer fails its checksum");
+        }
+        FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
+        List<SummaryBlock> blocks = new ArrayList<>();
+        for (KeyValue entry : metadata.getKey_value_metadata()) {
+            if (entry.getKey().equals(SUMMARIES)) {
+                BinaryReader index = new BinaryReader(Base64.getDecoder().decode(entry.getValue()));
+                while (index.remaining() > 0) {
+                    blocks.add(SummaryBlock.readFrom(index));
+                }
+            }
+        }
+        List<RowGroup> groups = metadata.getRow_groups().stream()
+                .map(group -> summarize(group.getColumns().stream()
+                        .map(ColumnChunk::getMeta_data)
+                        .toList()))
+                .toList();
+        return new Footer(groups, blocks);
+    }
+
+    private static RowGroup summarize(List<ColumnMetaData> columns) {
+        int rows = Math.toIntExact(columns.get(0).getNum_values());
+        long[] offsets = new long[columns.size() + 1];
+        byte[] encodings = new byte[columns.size()];
+        int[] valueCounts = new int[columns.size()];
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnMetaData column = columns.get(i);
+            offsets[i] = column.isSetDictionary_page_offset()
+                    ? column.getDictionary_page_offset()
+                    : column.getData_page_offset();
+            offsets[i + 1] = offsets[i] + column.getTotal_compressed_size();
+            encodings[i] = (byte) column.getEncodings().get(0).getValue();
+            valueCounts[i] = rows - (int) column.getStatistics().getNull_count();
+        }
+        Statistics series = columns.get(FileColumn.SERIES.ordinal()).getStatistics();
+        Statistics times = columns.get(FileColumn.TIME.ordinal()).getStatistics();
+        Extent extent = new Extent(
+                littleEndian(series.getMin_value()).getInt(),
+                littleEndian(series.getMax_value()).getInt(),
+                littleEndian(times.getMin_value()).getLong(),
+                littleEndian(times.getMax_value()).getLong());
+        return new RowGroup(rows, extent, offsets, encodings, valueCounts);
+    }
+
+    static ByteBuffer littleEndian(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    static byte[] readFully(ReadableFile in, long offset, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        if (in.read(offset, ByteBuffer.wrap(bytes)) != length) {
+            throw new DamagedFileException("it ends early");
+        }
+        return bytes;
+    }
+}

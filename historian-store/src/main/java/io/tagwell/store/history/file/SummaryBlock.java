@@ -1,0 +1,28 @@
+package io.tagwell.store.history.file;
+
+import io.tagwell.store.binary.BinaryReader;
+import io.tagwell.store.binary.BinaryWriter;
+import io.tagwell.store.history.Resolution;
+
+/**
+ * Where some summaries of one resolution are stored.
+ *
+ * @param firstGroup with {@code groups}, the row groups that they summarize. There are none if the samples have expired.
+ */
+public record SummaryBlock(Resolution resolution, Extent extent, int firstGroup, int groups, long offset, int length) {
+    void writeTo(BinaryWriter out) {
+        out.u8(Resolution.ALL.indexOf(resolution)).varint(extent.minSeries()).varint(extent.maxSeries());
+        out.signedVarint(extent.minTime()).signedVarint(extent.maxTime());
+        out.varint(firstGroup).varint(groups).varint(offset).varint(length);
+    }
+
+    static SummaryBlock readFrom(BinaryReader in) {
+        return new SummaryBlock(
+                Resolution.ALL.get(in.u8()),
+                new Extent(in.smallVarint(), in.smallVarint(), in.signedVarint(), in.signedVarint()),
+                in.smallVarint(),
+                in.smallVarint(),
+                in.varint(),
+                in.smallVarint());
+    }
+}
