@@ -16,6 +16,7 @@
     <module>plugin-mqtt</module>
     <module>plugin-sparkplug</module>
     <module>plugin-http</module>
+    <module>plugin-sql</module>
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>
@@ -77,6 +78,17 @@
       </dependency>
       <dependency>
         <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-sql</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
         <artifactId>tagwell-historian-store</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -134,6 +146,11 @@
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
         <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>com.microsoft.sqlserver</groupId>
+        <artifactId>mssql-jdbc</artifactId>
+        <version>13.6.2.jre11</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
@@ -201,6 +218,11 @@
         <version>1.0.1</version>
       </dependency>
       <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>4.0.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.osgi</groupId>
         <artifactId>org.osgi.service.component.annotations</artifactId>
         <version>1.5.1</version>
@@ -229,6 +251,11 @@
         <groupId>org.osgi</groupId>
         <artifactId>osgi.core</artifactId>
         <version>8.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
