@@ -17,7 +17,7 @@ import javax.crypto.spec.PBEKeySpec;
 final class Secrets {
     static final SecureRandom RANDOM = new SecureRandom();
 
-    /** As many as let a fleet with a password each sign in again within about a minute of a restart. */
+    /** Few enough for 10,000 devices with a password each to be back within a minute of a restart. */
     private static final int ROUNDS = 10_000;
 
     private static final String FAST = "sha256:";

@@ -21,10 +21,9 @@ final class TlsSection {
             Setting.text("ClientCaFile").help("The authority for client certificates, as a PEM file.");
     static final Setting<Settings> KEYS = Setting.group("Tls", List.of(ENABLED, CERT_FILE, KEY_FILE, CLIENT_CA_FILE));
 
-    private static final Pattern MENTION = Pattern.compile("tls|ssl|plaintext", Pattern.CASE_INSENSITIVE);
-
-    /** How the message about a misspelt key ends. */
-    private static final Pattern MISSPELT = Pattern.compile("is (Tls|DisablePlaintext)");
+    /** The keys that bear on encryption, and their usual misspellings. */
+    private static final Pattern MENTION =
+            Pattern.compile("tls|tsl|ssl|disableplain|plaintext", Pattern.CASE_INSENSITIVE);
 
     private TlsSection() {}
 
@@ -44,9 +43,7 @@ final class TlsSection {
     }
 
     static boolean concernsEncryption(Problem problem) {
-        return problem.error()
-                && (MENTION.matcher(problem.path()).find()
-                        || MISSPELT.matcher(problem.message()).find());
+        return problem.error() && MENTION.matcher(problem.path()).find();
     }
 
     /** Whether a file that does not parse may be asking for encryption. */

@@ -220,6 +220,19 @@ public final class Engine implements Closeable {
 
     /** Stores one message, and returns once it is on disk: with the reason if it was refused. */
     public Optional<String> publish(Origin origin, Message message, long payloadBytes) throws IOException {
+        if (payloadBytes > Message.MAX_PAYLOAD_BYTES) {
+            refuse(origin, message, payloadBytes, Ingest.TOO_LARGE);
+            return Optional.of(Ingest.TOO_LARGE);
+        }
+        return await(outcome -> ingest.inlet(origin).accept(message, outcome));
+    }
+
+    /** Returns once the message is in the reject feed. */
+    public void refuse(Origin origin, Message message, long payloadBytes, String reason) throws IOException {
+        await(outcome -> ingest.inlet(origin).refuse(message, payloadBytes, reason, outcome));
+    }
+
+    private static Optional<String> await(Consumer<Outcome> handOver) throws IOException {
         CompletableFuture<Optional<String>> result = new CompletableFuture<>();
         Outcome outcome = new Outcome() {
             @Override
@@ -237,11 +250,7 @@ public final class Engine implements Closeable {
                 result.completeExceptionally(cause);
             }
         };
-        if (payloadBytes > Message.MAX_PAYLOAD_BYTES) {
-            ingest.inlet(origin).refuse(message, payloadBytes, Ingest.TOO_LARGE, outcome);
-        } else {
-            ingest.inlet(origin).accept(message, outcome);
-        }
+        handOver.accept(outcome);
         try {
             return result.join();
         } catch (CompletionException e) {

@@ -20,7 +20,13 @@ import picocli.CommandLine.Command;
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {ServeCommand.class, ValidateCommand.class, StatusCommand.class, HistoryCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            ValidateCommand.class,
+            StatusCommand.class,
+            ClientCommand.class,
+            HistoryCommand.class
+        })
 public final class Main {
     private Main() {}
 

@@ -17,11 +17,12 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON from a hub. Every failure is an exception whose message is one clear line. */
+/** Exchanges JSON with a hub. Every failure is an exception whose message is one clear line. */
 final class RestClient {
     private static final int CONNECT_TIMEOUT_MILLIS = 5_000;
     private static final int READ_TIMEOUT_MILLIS = 120_000;
@@ -50,10 +51,36 @@ final class RestClient {
 
     /** The reply, which must have a list under {@code expectedList}. */
     JsonNode get(String route, Map<String, String> query, String expectedList) throws IOException {
+        return call("GET", route, query, null, reply -> reply.path(expectedList).isArray());
+    }
+
+    /** The reply, which must have a value under {@code expectedKey}. */
+    JsonNode post(String route, JsonNode request, String expectedKey) throws IOException {
+        return call("POST", route, Map.of(), request, reply -> reply.hasNonNull(expectedKey));
+    }
+
+    void delete(String collection, String id) throws IOException {
+        String route = collection + "/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
+        call("DELETE", route, Map.of(), null, JsonNode::isMissingNode);
+    }
+
+    private JsonNode call(
+            String verb,
+            String route,
+            Map<String, String> query,
+            @Nullable JsonNode request,
+            Predicate<JsonNode> expected)
+            throws IOException {
         int status;
         JsonNode body;
         try {
             HttpURLConnection connection = open(route, query);
+            connection.setRequestMethod(verb);
+            if (request != null) {
+                connection.setDoOutput(true);
+                connection.setRequestProperty("Content-Type", "application/json");
+                json.writeValue(connection.getOutputStream(), request);
+            }
             status = connection.getResponseCode();
             body = read(status < 400 ? connection.getInputStream() : connection.getErrorStream());
         } catch (IllegalArgumentException e) {
@@ -71,7 +98,7 @@ final class RestClient {
         if (status >= 400 && body.hasNonNull("detail")) {
             throw new IOException(body.path("detail").asText());
         }
-        if (status != HttpURLConnection.HTTP_OK || !body.path(expectedList).isArray()) {
+        if (status / 100 != 2 || !expected.test(body)) {
             throw new IOException(address + " did not answer as a running hub does (HTTP " + status + ").");
         }
         return body;

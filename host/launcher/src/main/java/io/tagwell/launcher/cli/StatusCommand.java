@@ -49,7 +49,7 @@ final class StatusCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static void printList(String title, JsonNode records, List<String> keys, PrintWriter out) {
+    static void printList(String title, JsonNode records, List<String> keys, PrintWriter out) {
         out.println(title);
         if (records.isEmpty()) {
             out.println("  none");

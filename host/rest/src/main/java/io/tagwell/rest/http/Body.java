@@ -1,10 +1,12 @@
 package io.tagwell.rest.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A small JSON body with known keys. A misspelt key is refused: leaving one out may mean "all". */
 public final class Body {
@@ -31,7 +33,28 @@ public final class Body {
         return json.path(key).asText();
     }
 
-    /** Nothing if the key is left out. */
+    /** Whether the key is there, even as null. */
+    public boolean has(String key) {
+        return json.has(key);
+    }
+
+    /** Null if the key is left out, or null. */
+    public @Nullable String optionalText(String key) {
+        if (json.hasNonNull(key) && !json.path(key).isTextual()) {
+            throw ProblemException.badRequest("The key " + key + " must be text, in quotes.");
+        }
+        return json.path(key).textValue();
+    }
+
+    /** Null if the key is left out. */
+    public @Nullable Boolean optionalFlag(String key) {
+        if (has(key) && !json.path(key).isBoolean()) {
+            throw ProblemException.badRequest("The key " + key + " must be true or false.");
+        }
+        return has(key) ? json.path(key).booleanValue() : null;
+    }
+
+    /** In the order given. Nothing if the key is left out. */
     public Optional<Set<String>> texts(String key) {
         JsonNode list = json.path(key);
         if (list.isMissingNode()) {
@@ -40,6 +63,7 @@ public final class Body {
         if (!list.isArray() || !list.valueStream().allMatch(JsonNode::isTextual)) {
             throw ProblemException.badRequest("The key " + key + " must be a list of texts.");
         }
-        return Optional.of(list.valueStream().map(JsonNode::asText).collect(Collectors.toSet()));
+        return Optional.of(
+                list.valueStream().map(JsonNode::asText).collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 }

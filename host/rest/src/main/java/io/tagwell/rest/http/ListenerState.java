@@ -1,17 +1,22 @@
 package io.tagwell.rest.http;
 
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 
-/** What is amiss with the HTTP listener, for the status. */
+/** What is amiss with the HTTP and HTTPS listeners, for the status. */
 public final class ListenerState {
-    private volatile @Nullable String warning;
+    private final Map<String, String> byScheme = new ConcurrentSkipListMap<>();
 
-    public Optional<String> warning() {
-        return Optional.ofNullable(warning);
+    public List<String> warnings() {
+        return List.copyOf(byScheme.values());
     }
 
-    public void setWarning(@Nullable String text) {
-        warning = text;
+    public void warn(String scheme, String text) {
+        byScheme.put(scheme, text);
+    }
+
+    public void clear(String scheme) {
+        byScheme.remove(scheme);
     }
 }

@@ -17,4 +17,7 @@ public @interface Operation {
 
     /** Whether it answers without a token. Its path must then have no parameter. */
     boolean open() default false;
+
+    /** Whether an API client's token reaches it. It must then keep to its {@link Caller}'s rights, and its path have no parameter. */
+    boolean clients() default false;
 }

@@ -6,6 +6,7 @@ import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.series.Series;
 import io.tagwell.engine.series.Topic;
+import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.Parameters;
@@ -19,7 +20,9 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +41,9 @@ public final class HistoryResource {
 
     @GET
     @Path("history")
-    @Operation("Reads a series in time order")
+    @Operation(value = "Reads a series in time order", clients = true)
     public Json.Streamed read(
+            @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
             @QueryParam("field") @DefaultValue("value") String field,
             @QueryParam("from") @Nullable Instant from,
@@ -47,6 +51,7 @@ public final class HistoryResource {
             @QueryParam("limit") @DefaultValue("10000") int limit,
             @QueryParam("all") @DefaultValue("false") boolean all)
             throws IOException {
+        Caller.of(security).checkRead(topic);
         Parameters.checkLimit(limit, MAX_LIMIT);
         if (from != null && to != null && from.isAfter(to)) {
             throw ProblemException.badRequest("The parameter from is later than to.");

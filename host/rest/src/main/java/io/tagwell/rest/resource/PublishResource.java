@@ -3,9 +3,11 @@ package io.tagwell.rest.resource;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.mqtt.Topics;
+import io.tagwell.engine.access.Namespace;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.records.Origin;
+import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.ProblemException;
 import io.tagwell.rest.http.Required;
@@ -16,7 +18,9 @@ import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -48,8 +52,9 @@ public final class PublishResource {
     }
 
     @POST
-    @Operation(value = "Stores the body as a message, whatever its content type", status = 204)
+    @Operation(value = "Stores the body as a message, whatever its content type", status = 204, clients = true)
     public void publish(
+            @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
             @HeaderParam(HttpHeaders.CONTENT_LENGTH) @Nullable Long declared,
             @HeaderParam(HttpHeaders.CONTENT_ENCODING) @DefaultValue("identity") String encoding,
@@ -59,6 +64,18 @@ public final class PublishResource {
             throw new ProblemException(415, "Send the payload as it is, without a Content-Encoding.");
         }
         byte[] start = body.readNBytes(START_BYTES);
+        Caller caller = Caller.of(security);
+        if (!caller.mayPublish(topic)) {
+            String reason = Namespace.isReserved(topic)
+                    ? "Nothing is stored under _errors or _ingress"
+                    : "The client " + caller.name() + " may not publish to this topic";
+            engine.refuse(
+                    Origin.REST,
+                    new Message(topic, start, Qos.AT_LEAST_ONCE, false),
+                    declared == null ? start.length : declared,
+                    reason);
+            throw new ProblemException(403, reason);
+        }
         if (start.length < START_BYTES) {
             store(topic, start, start.length);
         } else if (declared != null && declared > MAX_BYTES) {

@@ -75,7 +75,7 @@ public final class StatusResource {
                 .put("obstacle", engine.ingest().admission().obstacle().orElse(null));
         ArrayNode warnings = host.putArray("warnings");
         hub.warnings().forEach(warnings::add);
-        listener.warning().ifPresent(warnings::add);
+        listener.warnings().forEach(warnings::add);
         host.set("disk", Json.tree(engine.disk()));
         SeriesDictionary series = engine.series();
         host.set(

@@ -6,6 +6,7 @@ import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.series.CurrentValue;
 import io.tagwell.engine.series.Series;
 import io.tagwell.engine.series.Topic;
+import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.Parameters;
@@ -15,7 +16,9 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.util.List;
 
@@ -32,16 +35,19 @@ public final class TopicsResource {
     }
 
     @GET
-    @Operation("Lists topics by name, with their current values")
+    @Operation(value = "Lists topics by name, with their current values", clients = true)
     public Json.Streamed list(
+            @Context SecurityContext security,
             @QueryParam("filter") @DefaultValue("#") TopicFilter filter,
             @QueryParam("after") @DefaultValue("") String after,
             @QueryParam("limit") @DefaultValue("1000") int limit)
             throws IOException {
         Parameters.checkLimit(limit, MAX_LIMIT);
+        Caller caller = Caller.of(security);
         List<Topic> topics = hub.engine()
                 .series()
                 .topics(filter, after)
+                .filter(topic -> caller.mayRead(topic.name()))
                 .filter(topic -> topic.series().stream().anyMatch(series -> series.current() != null))
                 .limit(limit + 1L)
                 .toList();

@@ -18,6 +18,8 @@ import java.util.function.Supplier;
 import org.glassfish.jersey.CommonProperties;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.glassfish.jersey.server.ServerProperties;
+import org.glassfish.jersey.servlet.async.AsyncContextDelegateProviderImpl;
+import org.glassfish.jersey.servlet.spi.AsyncContextDelegateProvider;
 
 /** The Jersey application. It is built while the engine is still starting, so the hub comes later. */
 final class Api {
@@ -31,6 +33,9 @@ final class Api {
             @Override
             protected void configure() {
                 bindFactory(hub).to(Hub.class);
+                // Lets a resource answer later, without a thread. Jersey would find this by the lookup that is off
+                // below.
+                bind(new AsyncContextDelegateProviderImpl()).to(AsyncContextDelegateProvider.class);
                 bind(launch).to(Launch.class);
                 bind(deployment).to(Deployment.class);
                 bind(new RouteTable(routes)).to(RouteTable.class);

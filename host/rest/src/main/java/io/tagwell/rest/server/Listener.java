@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.events.Events;
+import io.tagwell.engine.tls.ServerTls;
 import io.tagwell.launcher.service.Launch;
 import io.tagwell.rest.http.ListenerState;
 import io.tagwell.store.disk.LocalDisk;
@@ -11,65 +12,122 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The open port, which follows the settings. Its address is in {@code data/http.url}. */
+/** One open port, which follows the settings. The plain one's address is in {@code data/http.url}. */
 final class Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final int ACCEPT_QUEUE = 512;
 
-    private record Open(HubSettings.Http address, ServerConnector connector) {}
+    private record Address(String host, int port) {
+        @Override
+        public String toString() {
+            return HostPort.normalizeHost(host) + ":" + port;
+        }
+    }
+
+    private record Open(Address address, ServerConnector connector) {}
 
     private final Server server;
     private final Launch launch;
     private final Events events;
     private final ListenerState state;
-    private HubSettings.@Nullable Http wanted;
+    private final @Nullable ServerTls tls;
+    private final String scheme;
+    private boolean started;
+    private @Nullable Address wanted;
     private @Nullable Open current;
 
-    Listener(Server server, Launch launch, Events events, ListenerState state) {
+    /** @param tls null for plain HTTP */
+    Listener(Server server, Launch launch, Events events, ListenerState state, @Nullable ServerTls tls) {
         this.server = server;
         this.launch = launch;
         this.events = events;
         this.state = state;
+        this.tls = tls;
+        this.scheme = tls == null ? "http" : "https";
     }
 
-    /** The first address must work. If a later one does not, the listener stays where it is. */
-    synchronized void listenOn(HubSettings.Http address) {
-        if (address.equals(wanted) || !server.isRunning()) {
-            return;
+    /**
+     * The first settings must work. If later ones do not, the listener stays as it is.
+     *
+     * @return false if the hub has been told to stop, because the first did not
+     */
+    synchronized boolean follow(HubSettings settings) {
+        Address address = addressIn(settings);
+        boolean first = !started;
+        started = true;
+        if (Objects.equals(address, wanted) || !server.isRunning()) {
+            return true;
         }
         wanted = address;
-        state.setWarning(null);
+        state.clear(scheme);
         Open old = current;
-        if (old == null) {
-            openOrAbort(address);
+        if (address == null) {
+            if (old != null) {
+                retire(old.connector());
+            }
+            current = null;
+        } else if (first) {
+            return openOrAbort(address);
+        } else if (old == null) {
+            openOrWarn(address);
         } else if (!old.address().equals(address)) {
             move(old, address);
         }
+        return true;
     }
 
-    private void openOrAbort(HubSettings.Http address) {
+    private @Nullable Address addressIn(HubSettings settings) {
+        HubSettings.Http http = settings.http();
+        if (tls == null) {
+            return new Address(http.host(), http.port());
+        }
+        return settings.tls().enabled() ? new Address(http.tlsHost(), http.tlsPort()) : null;
+    }
+
+    private boolean openOrAbort(Address address) {
         try {
             open(address);
+            return true;
         } catch (IOException e) {
-            launch.abort(e.getMessage() + ". Change Http:Host or Http:Port in config/settings.config.");
+            String keys = tls == null ? "Http:Host or Http:Port" : "Http:TlsHost or Http:TlsPort";
+            launch.abort(e.getMessage() + ". Change " + keys + " in config/settings.config.");
+            return false;
         }
     }
 
-    private void move(Open old, HubSettings.Http address) {
+    private void openOrWarn(Address address) {
+        try {
+            open(address);
+        } catch (IOException e) {
+            warn(e.getMessage() + ".");
+        }
+    }
+
+    private void warn(String warning) {
+        state.warn(scheme, warning);
+        events.error(Events.HUB, warning);
+    }
+
+    private void move(Open old, Address address) {
         // Two hosts may overlap, as 0.0.0.0 does with any, so the port must be free first.
         boolean samePort = old.address().port() == address.port();
         if (samePort) {
@@ -81,9 +139,7 @@ final class Listener {
                 retire(old.connector());
             }
         } catch (IOException e) {
-            String warning = e.getMessage() + ". It stays on " + describe(old.address()) + ".";
-            state.setWarning(warning);
-            events.error(Events.HUB, warning);
+            warn(e.getMessage() + ". It stays on " + old.address() + ".");
             if (samePort) {
                 openOrAbort(old.address());
             }
@@ -95,8 +151,8 @@ final class Listener {
         var unused = connector.shutdown().thenRunAsync(() -> server.removeConnector(connector), server.getThreadPool());
     }
 
-    private void open(HubSettings.Http address) throws IOException {
-        ServerConnector connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(protocol()));
+    private void open(Address address) throws IOException {
+        ServerConnector connector = new ServerConnector(server, 1, 1, protocols());
         connector.setHost(address.host());
         connector.setPort(address.port());
         connector.setAcceptQueueSize(ACCEPT_QUEUE);
@@ -105,7 +161,7 @@ final class Listener {
         } catch (IOException e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
             String reason = cause instanceof UnresolvedAddressException ? "the host is not known" : cause.getMessage();
-            throw new IOException("The REST API cannot listen on " + describe(address) + ": " + reason, e);
+            throw new IOException("The REST API cannot listen on " + address + ": " + reason, e);
         }
         server.addConnector(connector);
         LifeCycle.start(connector);
@@ -118,17 +174,27 @@ final class Listener {
         Path file = launch.home().resolve("data/http.url");
         try {
             String reachable = InetAddress.getByName(host).isAnyLocalAddress() ? "127.0.0.1" : host;
-            String url = "http://" + new HostPort(reachable, port);
+            String url = scheme + "://" + new HostPort(reachable, port);
             LOG.info("Listening on {}", url);
-            new LocalDisk().replace(file, (url + "\n").getBytes(UTF_8));
+            if (tls == null) {
+                new LocalDisk().replace(file, (url + "\n").getBytes(UTF_8));
+            }
         } catch (IOException e) {
             // A hub on a full disk must still serve reads.
             events.warn(Events.HUB, "Commands need --url, since " + file + " cannot be written: " + e.getMessage());
         }
     }
 
-    private static String describe(HubSettings.Http address) {
-        return HostPort.normalizeHost(address.host()) + ":" + address.port();
+    private ConnectionFactory[] protocols() {
+        HttpConfiguration http = protocol();
+        if (tls == null) {
+            return new ConnectionFactory[] {new HttpConnectionFactory(http)};
+        }
+        // There is one certificate, and whether it covers the name that was dialled is for the client to judge.
+        http.addCustomizer(new SecureRequestCustomizer(false));
+        return new ConnectionFactory[] {
+            new SslConnectionFactory(new HubTls(tls), HttpVersion.HTTP_1_1.asString()), new HttpConnectionFactory(http)
+        };
     }
 
     private static HttpConfiguration protocol() {

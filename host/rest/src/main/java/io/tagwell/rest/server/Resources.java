@@ -2,6 +2,7 @@ package io.tagwell.rest.server;
 
 import io.tagwell.rest.resource.BrokersResource;
 import io.tagwell.rest.resource.BundlesResource;
+import io.tagwell.rest.resource.ClientsResource;
 import io.tagwell.rest.resource.DeadLettersResource;
 import io.tagwell.rest.resource.DecodersResource;
 import io.tagwell.rest.resource.DestinationsResource;
@@ -16,8 +17,11 @@ import io.tagwell.rest.resource.RejectsResource;
 import io.tagwell.rest.resource.SettingsResource;
 import io.tagwell.rest.resource.SourcesResource;
 import io.tagwell.rest.resource.StatusResource;
+import io.tagwell.rest.resource.TlsResource;
+import io.tagwell.rest.resource.TokenResource;
 import io.tagwell.rest.resource.TopicsResource;
 import io.tagwell.rest.resource.TypesResource;
+import io.tagwell.rest.resource.WorkspacesResource;
 import java.util.List;
 
 /** The one list of resources. */
@@ -29,6 +33,7 @@ final class Resources {
     static final List<Class<?>> ALL = List.of(
             BrokersResource.class,
             BundlesResource.class,
+            ClientsResource.class,
             DeadLettersResource.class,
             DecodersResource.class,
             DestinationsResource.class,
@@ -43,8 +48,11 @@ final class Resources {
             SettingsResource.class,
             SourcesResource.class,
             StatusResource.class,
+            TlsResource.class,
+            TokenResource.class,
             TopicsResource.class,
-            TypesResource.class);
+            TypesResource.class,
+            WorkspacesResource.class);
 
     private Resources() {}
 }

@@ -64,10 +64,14 @@ public final class RestServer implements AutoCloseable {
     public void serve(Hub running) {
         hub.complete(running);
         var unused = server.thenAccept(jetty -> {
-                    Listener listener = new Listener(jetty, launch, running.events(), state);
-                    running.configuration()
-                            .follow(config ->
-                                    listener.listenOn(config.settings().http()));
+                    Listener secure = new Listener(jetty, launch, running.events(), state, running.tls());
+                    Listener plain = new Listener(jetty, launch, running.events(), state, null);
+                    running.configuration().follow(config -> {
+                        // A hub that cannot serve the TLS that was asked for must not look healthy on its plain port.
+                        if (secure.follow(config.settings())) {
+                            plain.follow(config.settings());
+                        }
+                    });
                 })
                 .exceptionally(failure -> {
                     LOG.error("The REST API cannot start", failure);
