@@ -15,7 +15,9 @@
     <module>mqtt-client</module>
     <module>plugin-mqtt</module>
     <module>plugin-sparkplug</module>
+    <module>http-client</module>
     <module>plugin-http</module>
+    <module>plugin-snowflake</module>
     <module>plugin-sql</module>
     <module>historian-store</module>
     <module>host/launcher</module>
@@ -64,6 +66,16 @@
       <dependency>
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-plugin-mqtt</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-http-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-snowflake</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,16 +27,7 @@ class ArchitectureIT {
     private static final String[] BUILD_ANNOTATIONS = {"org.jspecify..", "org.osgi.annotation.."};
 
     /** Each module's package, with the others that it may use. */
-    private static final Map<String, List<String>> MAY_USE = Map.of(
-            "api", List.of(),
-            "runtime", List.of("api"),
-            "store", List.of("api"),
-            "testkit", List.of("api", "runtime"),
-            "mqtt", List.of("api"),
-            "plugin", List.of("api", "mqtt"),
-            "launcher", List.of(),
-            "engine", List.of("api", "runtime", "store", "launcher.service"),
-            "rest", List.of("api", "runtime", "store", "engine", "launcher.service"));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(Map.entry("api", List.of()), Map.entry("runtime", List.of("api")), Map.entry("store", List.of("api")), Map.entry("testkit", List.of("api", "runtime")), Map.entry("mqtt", List.of("api")), Map.entry("plugin", List.of("api", "mqtt", "http")), Map.entry("launcher", List.of()), Map.entry("engine", List.of("api", "runtime", "store", "launcher.service")), Map.entry("rest", List.of("api", "runtime", "store", "engine", "launcher.service")), Map.entry("http", List.of("api")));
 
     private static JavaClasses product;
 

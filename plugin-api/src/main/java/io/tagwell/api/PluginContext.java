@@ -1,7 +1,9 @@
 package io.tagwell.api;
 
 import io.tagwell.api.mqtt.BuiltInBroker;
+import java.security.PrivateKey;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What the host offers every plugin instance. Any thread may call it. Calls after the instance closed are ignored. */
@@ -22,6 +24,14 @@ public interface PluginContext {
      * @throws SetupException if a certificate or key cannot be read, or they do not belong together
      */
     SSLContext tls(TlsMaterial material) throws SetupException;
+
+    /**
+     * Reads a private key, for signing.
+     *
+     * @param textOrPath PEM text, or the path of a PEM file
+     * @param password for an encrypted key
+     */
+    PrivateKey privateKey(String textOrPath, @Nullable String password) throws SetupException;
 
     /** The hub's own MQTT broker. */
     BuiltInBroker builtInBroker();

@@ -5,13 +5,16 @@ import io.tagwell.api.PluginState;
 import io.tagwell.api.SetupException;
 import io.tagwell.api.Severity;
 import io.tagwell.api.TlsMaterial;
+import io.tagwell.runtime.tls.Pem;
 import io.tagwell.runtime.tls.PemTls;
+import java.security.PrivateKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** A plugin's context that keeps everything in memory, for a test to look at. Use one again to reopen with its state. */
 public class RecordingContext implements PluginContext {
@@ -63,6 +66,11 @@ public class RecordingContext implements PluginContext {
     @Override
     public SSLContext tls(TlsMaterial material) throws SetupException {
         return PemTls.client(material);
+    }
+
+    @Override
+    public PrivateKey privateKey(String textOrPath, @Nullable String password) throws SetupException {
+        return Pem.privateKey(textOrPath, password);
     }
 
     @Override

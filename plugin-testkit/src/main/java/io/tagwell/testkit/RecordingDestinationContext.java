@@ -21,6 +21,7 @@ public final class RecordingDestinationContext extends RecordingContext implemen
     /** Why the destination takes no writes for now. */
     public record Pause(Status status, String detail) {}
 
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final List<Exception> failures = new CopyOnWriteArrayList<>();
     private final Map<String, List<RowContent>> currentRows = new ConcurrentHashMap<>();
     private final Map<String, TestType> types = new ConcurrentHashMap<>();
@@ -59,6 +60,16 @@ public final class RecordingDestinationContext extends RecordingContext implemen
     @Override
     public void fail(Exception cause) {
         failures.add(cause);
+    }
+
+    @Override
+    public void warn(String message) {
+        warnings.add(message);
+    }
+
+    /** What was passed to {@link #warn}. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 
     /** What was passed to {@link #fail}. */

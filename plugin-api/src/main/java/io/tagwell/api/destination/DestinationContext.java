@@ -2,6 +2,7 @@ package io.tagwell.api.destination;
 
 import io.tagwell.api.PluginContext;
 import io.tagwell.api.Status;
+import java.io.IOException;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What the host offers an open destination. Any thread may call it. */
@@ -28,4 +29,10 @@ public interface DestinationContext extends PluginContext {
     void pause(Status status, String detail);
 
     void resume();
+
+    /**
+     * Tells of harm that no result can express, such as rows that the other side dropped after taking them. It is an
+     * event, and the status shows the latest for a week. Returns once it is on disk.
+     */
+    void warn(String message) throws IOException;
 }

@@ -87,7 +87,7 @@ public final class Pem {
         return new Identity(chain, privateKey);
     }
 
-    private static PrivateKey privateKey(String textOrPath, @Nullable String password) throws SetupException {
+    public static PrivateKey privateKey(String textOrPath, @Nullable String password) throws SetupException {
         for (Object block : blocks(textOrPath, "private key")) {
             PrivateKeyInfo key = null;
             if (block instanceof PrivateKeyInfo plain) {

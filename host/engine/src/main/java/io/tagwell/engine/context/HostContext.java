@@ -8,8 +8,12 @@ import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.mqtt.BuiltInBroker;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.plugins.Secrets;
+import io.tagwell.runtime.tls.Pem;
 import io.tagwell.runtime.tls.PemTls;
+import java.io.IOException;
+import java.security.PrivateKey;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** The context of one plugin instance, from its opening to its close. */
 public class HostContext implements PluginContext, AutoCloseable {
@@ -50,6 +54,11 @@ public class HostContext implements PluginContext, AutoCloseable {
     }
 
     @Override
+    public final PrivateKey privateKey(String textOrPath, @Nullable String password) throws SetupException {
+        return Pem.privateKey(textOrPath, password);
+    }
+
+    @Override
     public final BuiltInBroker builtInBroker() {
         return broker;
     }
@@ -64,6 +73,12 @@ public class HostContext implements PluginContext, AutoCloseable {
                             id,
                             secrets.hideIn(message));
         }
+    }
+
+    /** As {@code DestinationContext.warn}. */
+    public final void warn(String message) throws IOException {
+        event(Severity.WARNING, message);
+        LastWarning.save(state, hub.clock().instant(), secrets.hideIn(message));
     }
 
     protected final boolean isClosed() {

@@ -4,6 +4,7 @@ import io.tagwell.api.Status;
 import io.tagwell.engine.config.BackpressureMode;
 import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.context.LastWarning;
 import io.tagwell.engine.context.StoredPluginState;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.ConditionLog;
@@ -186,6 +187,10 @@ final class Outlet {
     DestinationStatus status() throws IOException {
         DestinationConfig current = config;
         List<String> warnings = new ArrayList<>(current == null ? List.of() : current.warnings());
+        LastWarning.read(
+                        new StoredPluginState(hub.state(), STATE_KIND, id),
+                        hub.clock().instant())
+                .ifPresent(warnings::add);
         List<SubscriptionStatus> subscriptions = new ArrayList<>();
         for (SubscriptionFlow flow : flows.values()) {
             SubscriptionStatus status = flow.status(isOrphan(flow));

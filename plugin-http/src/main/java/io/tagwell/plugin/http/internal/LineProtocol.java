@@ -8,6 +8,7 @@ import io.tagwell.api.value.Micros;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
 import io.tagwell.api.value.ValueType;
+import io.tagwell.http.Url;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

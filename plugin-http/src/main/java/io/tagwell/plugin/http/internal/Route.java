@@ -10,6 +10,7 @@ import io.tagwell.api.destination.Rejection;
 import io.tagwell.api.destination.Row;
 import io.tagwell.api.destination.Subscription;
 import io.tagwell.api.settings.Settings;
+import io.tagwell.http.Url;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

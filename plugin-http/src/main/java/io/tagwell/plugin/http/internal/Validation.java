@@ -8,6 +8,7 @@ import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Template;
+import io.tagwell.http.Url;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.tagwell.plugin.http.internal;
+package io.tagwell.http;
 
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -9,9 +9,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An address to send to. Its text leaves out the query, where people put keys. */
-record Url(URI uri) {
+public record Url(URI uri) {
     /** @throws IllegalArgumentException with a message for the operator that does not repeat the address */
-    static Url parse(String text) {
+    public static Url parse(String text) {
         URI uri;
         try {
             uri = new URI(text.strip());
@@ -34,7 +34,7 @@ record Url(URI uri) {
     }
 
     /** Adds a path and a query to this one's. Whatever they hold, the host stays the same. */
-    Url with(String pathAndQuery) {
+    public Url with(String pathAndQuery) {
         String[] parts = pathAndQuery.split("\\?", 2);
         String path = uri.getRawPath();
         if (!parts[0].isEmpty()) {
@@ -46,14 +46,14 @@ record Url(URI uri) {
         return parse(uri.getScheme() + "://" + uri.getRawAuthority() + path + (query.isEmpty() ? "" : "?" + query));
     }
 
-    Optional<String> parameter(String name) {
+    public Optional<String> parameter(String name) {
         return Stream.of(Objects.toString(uri.getRawQuery(), "").split("&"))
                 .filter(pair -> pair.startsWith(name + "="))
                 .map(pair -> pair.substring(name.length() + 1))
                 .findFirst();
     }
 
-    boolean isEncrypted() {
+    public boolean isEncrypted() {
         return "https".equalsIgnoreCase(uri.getScheme());
     }
 

@@ -1,4 +1,4 @@
-package io.tagwell.plugin.http.internal;
+package io.tagwell.http;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param body its start
  */
-record Reply(
+public record Reply(
         int status,
         String body,
         @Nullable String retryAfter,
@@ -21,22 +21,22 @@ record Reply(
     private static final int QUOTED_CHARS = 300;
     private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
-    boolean isSuccess() {
+    public boolean isSuccess() {
         return status / 100 == 2;
     }
 
     /** The same request may work later. */
-    boolean isPassing() {
+    public boolean isPassing() {
         return status == 408 || status == 425 || status == 429 || (status >= 500 && status != 501 && status != 505);
     }
 
     /** It speaks of what was sent, and not of who sent it or where to. */
-    boolean blamesBody() {
+    public boolean blamesBody() {
         return status == 400 || status == 413 || status == 422;
     }
 
     /** How long the server asks us to stay away. */
-    Duration requestedWait() {
+    public Duration requestedWait() {
         String asked = Objects.toString(retryAfter, "0").strip();
         Duration wait;
         try {
@@ -49,7 +49,7 @@ record Reply(
         return wait.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : wait;
     }
 
-    String describe(Url url) {
+    public String describe(Url url) {
         if (status / 100 == 3 && location != null) {
             return url + " answered " + status + ", pointing to " + location.split("\\?", 2)[0]
                     + ". Redirects are not followed: change the address.";

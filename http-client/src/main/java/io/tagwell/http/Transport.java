@@ -1,4 +1,4 @@
-package io.tagwell.plugin.http.internal;
+package io.tagwell.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -38,13 +38,13 @@ import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one request at a time, on the caller's thread. It follows no redirect, so credentials go to one address only. */
-final class Transport implements AutoCloseable {
-    private static final int MAX_REPLY_BYTES = 64 << 10;
+public final class Transport implements AutoCloseable {
+    private static final int MAX_REPLY_BYTES = 4 << 20;
 
     private final CloseableHttpClient client;
     private final Duration timeout;
 
-    Transport(SSLContext tls, Duration timeout) {
+    public Transport(SSLContext tls, Duration timeout) {
         this.timeout = timeout;
         Timeout limit = Timeout.of(timeout);
         client = HttpClients.custom()
@@ -72,7 +72,7 @@ final class Transport implements AutoCloseable {
     }
 
     /** Tells whether anything listens there, without making a request that the server would have to understand. */
-    void knock(Url url) throws UnavailableException {
+    public void knock(Url url) throws UnavailableException {
         if (!ProxySelector.getDefault().select(url.uri()).get(0).equals(Proxy.NO_PROXY)) {
             return;
         }
@@ -86,7 +86,7 @@ final class Transport implements AutoCloseable {
     }
 
     /** @throws SetupException if the server's certificate is not to be trusted */
-    Reply send(String method, Url url, Map<String, String> headers, byte @Nullable [] body)
+    public Reply send(String method, Url url, Map<String, String> headers, byte @Nullable [] body)
             throws UnavailableException, SetupException {
         HttpUriRequestBase request = new HttpUriRequestBase(method, url.uri());
         headers.forEach(request::setHeader);
