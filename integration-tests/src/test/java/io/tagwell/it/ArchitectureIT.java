@@ -27,7 +27,17 @@ class ArchitectureIT {
     private static final String[] BUILD_ANNOTATIONS = {"org.jspecify..", "org.osgi.annotation.."};
 
     /** Each module's package, with the others that it may use. */
-    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(Map.entry("api", List.of()), Map.entry("runtime", List.of("api")), Map.entry("store", List.of("api")), Map.entry("testkit", List.of("api", "runtime")), Map.entry("mqtt", List.of("api")), Map.entry("plugin", List.of("api", "mqtt", "http")), Map.entry("launcher", List.of()), Map.entry("engine", List.of("api", "runtime", "store", "launcher.service")), Map.entry("rest", List.of("api", "runtime", "store", "engine", "launcher.service")), Map.entry("http", List.of("api")));
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            Map.entry("api", List.of()),
+            Map.entry("runtime", List.of("api")),
+            Map.entry("store", List.of("api")),
+            Map.entry("testkit", List.of("api", "runtime")),
+            Map.entry("mqtt", List.of("api")),
+            Map.entry("plugin", List.of("api", "mqtt", "http")),
+            Map.entry("launcher", List.of()),
+            Map.entry("engine", List.of("api", "runtime", "store", "launcher.service")),
+            Map.entry("rest", List.of("api", "runtime", "store", "engine", "launcher.service")),
+            Map.entry("http", List.of("api")));
 
     private static JavaClasses product;
 

@@ -19,25 +19,25 @@ import java.util.zip.GZIPInputStream;
 import javax.net.ssl.SSLContext;
 
 /** A server on loopback that records requests, and answers as it is told. */
-final class Webhook implements AutoCloseable {
-    record Request(String method, String target, Headers headers, String body, long nanos, int clientPort) {}
+public final class Webhook implements AutoCloseable {
+    public record Request(String method, String target, Headers headers, String body, long nanos, int clientPort) {}
 
-    record Answer(int status, String body, Map<String, String> headers) {
-        static Answer of(int status) {
+    public record Answer(int status, String body, Map<String, String> headers) {
+        public static Answer of(int status) {
             return new Answer(status, "", Map.of());
         }
     }
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
-    final List<Request> accepted = new CopyOnWriteArrayList<>();
-    volatile Function<Request, Answer> answers = request -> Answer.of(204);
+    public final List<Request> accepted = new CopyOnWriteArrayList<>();
+    public volatile Function<Request, Answer> answers = request -> Answer.of(204);
     private final HttpServer server;
 
     Webhook() throws IOException {
         this(null);
     }
 
-    Webhook(SSLContext tls) throws IOException {
+    public Webhook(SSLContext tls) throws IOException {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         if (tls == null) {
             server = HttpServer.create(address, 0);
@@ -73,7 +73,7 @@ final class Webhook implements AutoCloseable {
         }
     }
 
-    int port() {
+    public int port() {
         return server.getAddress().getPort();
     }
 

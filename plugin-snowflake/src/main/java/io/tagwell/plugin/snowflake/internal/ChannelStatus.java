@@ -4,6 +4,7 @@ import io.tagwell.api.SetupException;
 import io.tagwell.api.UnavailableException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * What Snowflake says of a channel.
@@ -12,7 +13,9 @@ import java.util.Objects;
  * @param rowErrors how many rows it has skipped in the channel's life
  */
 record ChannelStatus(String code, String committed, long rowErrors, String lastError) {
-    /** Snowflake's pages spell the count of errors, and the healthy code, in two ways each. */
+    private static final Set<String> HEALTHY = Set.of("SUCCESS", "ACTIVE", "0");
+
+    /** Snowflake's pages spell the count of errors in two ways. */
     static ChannelStatus of(Map<?, ?> json) {
         Object errors = json.containsKey("rows_errors") ? json.get("rows_errors") : json.get("rows_error_count");
         return new ChannelStatus(
@@ -26,7 +29,7 @@ record ChannelStatus(String code, String committed, long rowErrors, String lastE
         if (needsOperator(code)) {
             throw new SetupException("Snowflake reports " + code + " for " + channel);
         }
-        if (!code.equals("SUCCESS") && !code.equals("ACTIVE")) {
+        if (!HEALTHY.contains(code)) {
             throw new UnavailableException("Snowflake reports " + code + " for " + channel + ", so it is opened anew");
         }
     }

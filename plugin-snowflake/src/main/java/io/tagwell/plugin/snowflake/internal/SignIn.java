@@ -68,7 +68,8 @@ final class SignIn {
                     Map.of("Authorization", bearer, "X-Snowflake-Authorization-Token-Type", "KEYPAIR_JWT");
             // The name may come with underscores, which its certificate does not have.
             String host = ask("GET", "/v2/streaming/hostname", discovery, null, "hostname")
-                    .replace('_', '-');
+                    .replace('_', '-')
+                    .replaceFirst("^https://", "");
             if (!host.matches("[A-Za-z0-9.-]+(:\\d{1,5})?")) {
                 throw new UnavailableException(control + " did not answer with the name of an ingest host");
             }
