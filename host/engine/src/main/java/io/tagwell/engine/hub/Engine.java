@@ -3,6 +3,8 @@ package io.tagwell.engine.hub;
 import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.mqtt.Message;
+import io.tagwell.engine.broker.BrokerStorage;
+import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.config.ConfigSnapshot;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.decoders.Decoders;
@@ -84,6 +86,7 @@ public final class Engine implements Closeable {
     private final Router router;
     private final Historian historian;
     private final Ingest ingest;
+    private final LocalBrokerStorage brokerStorage;
     private final JournalKeeper keeper;
     private final Sources sources;
     private final Decoders decoders;
@@ -110,7 +113,9 @@ public final class Engine implements Closeable {
         storage.opened().push(historian::close);
         historian.start();
         ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
-        keeper = new JournalKeeper(setup, storage, router, rejects, models, historian, admission, events);
+        brokerStorage = new LocalBrokerStorage(journal, storage.state(), storage.dictionary(), ingest, events);
+router.hold(brokerStorage::pins);
+keeper = new JournalKeeper(setup, storage, router, rejects, models, historian, brokerStorage, admission, events);
         HubServices services = new HubServices(
                 setup.hubId(),
                 journal,
@@ -276,6 +281,10 @@ public final class Engine implements Closeable {
 
     public Ingest ingest() {
         return ingest;
+    }
+
+    public BrokerStorage brokerStorage() {
+        return brokerStorage;
     }
 
     public Historian historian() {

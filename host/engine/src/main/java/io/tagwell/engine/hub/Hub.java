@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.engine.access.Access;
 import io.tagwell.engine.access.AdminToken;
+import io.tagwell.engine.broker.BrokerControl;
 import io.tagwell.engine.config.ConfigSnapshot;
 import io.tagwell.engine.config.Configuration;
 import io.tagwell.engine.config.Finding;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A running hub: the engine, with the configuration, identity, events and access of its home folder. */
 public final class Hub implements Closeable {
@@ -42,6 +44,7 @@ public final class Hub implements Closeable {
     private final Access access;
     private final ModelFiles modelFiles;
     private final Engine engine;
+    private volatile @Nullable BrokerControl broker;
 
     private Hub(Path home, Map<String, String> environment, Disk disk, EventLog events) throws IOException {
         this.home = home;
@@ -169,6 +172,15 @@ public final class Hub implements Closeable {
 
     public Engine engine() {
         return engine;
+    }
+
+    /** The built-in broker, once it listens or is known to be turned off. */
+    public Optional<BrokerControl> broker() {
+        return Optional.ofNullable(broker);
+    }
+
+    public void setBroker(@Nullable BrokerControl running) {
+        broker = running;
     }
 
     /** The engine goes first: closing the configuration waits for a change in progress, and the engine does not. */

@@ -1,5 +1,6 @@
 package io.tagwell.engine.hub;
 
+import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.history.Historian;
 import io.tagwell.engine.ingest.Admission;
@@ -29,7 +30,8 @@ final class JournalKeeper {
     private final RejectFeed rejects;
     private final Models models;
     private final Historian historian;
-    private final Admission admission;
+    private final LocalBrokerStorage broker;
+private final Admission admission;
     private final Events events;
     private final JournalThinner thinner;
     private final DiskForecast forecast = new DiskForecast();
@@ -46,8 +48,7 @@ final class JournalKeeper {
             Router router,
             RejectFeed rejects,
             Models models,
-            Historian historian,
-            Admission admission,
+            Historian historian, LocalBrokerStorage broker, Admission admission,
             Events events) {
         this.setup = setup;
         this.journal = storage.journal();
@@ -56,6 +57,7 @@ final class JournalKeeper {
         this.rejects = rejects;
         this.models = models;
         this.historian = historian;
+this.broker = broker;
         this.admission = admission;
         this.events = events;
         thinner = new JournalThinner(journal, router, this::settled, setup.clock());
@@ -138,6 +140,7 @@ final class JournalKeeper {
         boolean reclaim = spaceShort && nextReclaim.passed();
         if (reclaim) {
             nextReclaim = Deadline.in(RECLAIM_INTERVAL);
+broker.askToCut(reserveBytes / 4);
             try {
                 thinner.closeBacklog();
             } finally {

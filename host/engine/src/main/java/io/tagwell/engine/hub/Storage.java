@@ -1,5 +1,6 @@
 package io.tagwell.engine.hub;
 
+import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.ingest.Admission;
@@ -65,6 +66,7 @@ record Storage(
         long seen =
                 Math.max(Math.max(history.sealedThrough(), values.checkpointed()), Deliveries.furthestCursor(state));
         seen = Math.max(seen, Models.furthestChange(state));
+        seen = Math.max(seen, LocalBrokerStorage.checkpointed(state));
         CommitHook beforeCommit = () -> {
             admission.checkCommit();
             dictionary.sync();

@@ -3,18 +3,16 @@ package io.tagwell.engine.ingest;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.payload.DecoderRule;
+import io.tagwell.engine.records.SparkplugTopics;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses how a topic's payloads are read. Immutable. */
 final class DecoderRules {
     static final String SPARKPLUG_FORMAT = "Eclipse.SparkplugB";
-    private static final String SPARKPLUG_PREFIX = "spBv1.0/";
-    private static final DecoderRule SPARKPLUG =
-            new DecoderRule(TopicFilter.parse(SPARKPLUG_PREFIX + "#"), SPARKPLUG_FORMAT, null, null, null, false, null);
-    private static final Pattern COMMAND = Pattern.compile("spBv1\\.0/[^/]*/[ND]CMD/.*", Pattern.DOTALL);
+    private static final DecoderRule SPARKPLUG = new DecoderRule(
+            TopicFilter.parse(SparkplugTopics.PREFIX + "#"), SPARKPLUG_FORMAT, null, null, null, false, null);
 
     private final List<DecoderRule> rules;
     private final DecoderRule otherwise;
@@ -32,7 +30,9 @@ final class DecoderRules {
                 break;
             }
         }
-        return chosen.format().equals(DecoderRule.AUTO) && topic.startsWith(SPARKPLUG_PREFIX) ? SPARKPLUG : chosen;
+        return chosen.format().equals(DecoderRule.AUTO) && topic.startsWith(SparkplugTopics.PREFIX)
+                ? SPARKPLUG
+                : chosen;
     }
 
     /** How long a topic may be silent: by its own rule, or by that of a topic above it whose ids made it. */
@@ -48,9 +48,5 @@ final class DecoderRules {
 
     boolean anyStaleAfter() {
         return rules.stream().anyMatch(rule -> rule.staleAfter() != null);
-    }
-
-    static boolean isSparkplugCommand(String topic) {
-        return topic.startsWith(SPARKPLUG_PREFIX) && COMMAND.matcher(topic).matches();
     }
 }

@@ -15,11 +15,14 @@ import io.tagwell.engine.payload.RefusedPayloadException;
 import io.tagwell.engine.records.Barrier;
 import io.tagwell.engine.records.Derivation;
 import io.tagwell.engine.records.DerivedSamples;
+import io.tagwell.engine.records.Envelope;
 import io.tagwell.engine.records.Fingerprint;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.Refusal;
 import io.tagwell.engine.records.Samples;
+import io.tagwell.engine.records.SparkplugTopics;
+import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.series.SeriesDictionary;
@@ -120,9 +123,9 @@ public final class Ingest {
         }
     }
 
-    void accept(Inlet inlet, Message message, Outcome outcome) {
+    void accept(Inlet inlet, Message message, Envelope envelope, Outcome outcome) {
         long now = Micros.of(clock.instant());
-        boolean decoded = inlet.origin().kind() != Origin.Kind.PLUGIN;
+        boolean decoded = inlet.origin().bringsData() && !SparkplugTopics.isCommand(message.topic());
         DecoderRule rule = rules.of(message.topic());
         boolean builtIn = DecoderRule.BUILT_IN_FORMATS.contains(rule.format());
         List<Reading> readings;
@@ -145,7 +148,7 @@ public final class Ingest {
                     // A broker sends its retained messages again on each subscribe.
                     appender.append(inlet, List.of(new Barrier()), null, outcome);
                 } else {
-                    store(inlet, message, topic, readings, rule, decoder, now, outcome);
+                    store(inlet, message, envelope, topic, readings, rule, decoder, now, outcome);
                 }
             }
         }
@@ -162,7 +165,8 @@ public final class Ingest {
         if (message.payload().length > Message.MAX_PAYLOAD_BYTES) {
             throw new RefusedPayloadException(TOO_LARGE);
         }
-        if (origin.kind() != Origin.Kind.PLUGIN && DecoderRules.isSparkplugCommand(message.topic())) {
+        boolean relayed = origin.kind() == Origin.Kind.REST || origin.kind() == Origin.Kind.SOURCE;
+        if (relayed && SparkplugTopics.isCommand(message.topic())) {
             throw new RefusedPayloadException("Sparkplug commands move machines, and are not passed on");
         }
     }
@@ -170,6 +174,7 @@ public final class Ingest {
     private void store(
             Inlet inlet,
             Message message,
+            Envelope envelope,
             @Nullable Topic topic,
             List<Reading> readings,
             DecoderRule rule,
@@ -185,8 +190,8 @@ public final class Ingest {
         }
         List<JournalRecord> records = new ArrayList<>(1);
         Samples ownSamples = sampler.sample(topic, own, null, now);
-        records.add(
-                new StoredMessage(topic == null ? 0 : topic.id(), message, inlet.origin(), now, decoder, ownSamples));
+        records.add(new StoredMessage(
+                topic == null ? 0 : topic.id(), message, inlet.origin(), now, decoder, ownSamples, envelope));
         sampled(topic, ownSamples, rule.staleAfter(), now, records);
         below.forEach((name, theirs) -> addDerived(name, theirs, null, null, rule.staleAfter(), now, records));
         messages++;
@@ -307,6 +312,12 @@ public final class Ingest {
             outcome.stored();
         } else {
             appender.append(inlet, records, null, outcome);
+        }
+    }
+
+    synchronized void mark(Inlet inlet, JournalRecord record, Outcome outcome) {
+        if (isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
+            appender.append(inlet, List.of(record), null, outcome);
         }
     }
 

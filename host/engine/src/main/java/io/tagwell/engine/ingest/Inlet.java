@@ -1,8 +1,11 @@
 package io.tagwell.engine.ingest;
 
+import io.tagwell.engine.records.Barrier;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.engine.records.Derivation;
+import io.tagwell.engine.records.Envelope;
 import io.tagwell.engine.records.Origin;
+import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.StoredMessage;
 import java.io.IOException;
 import java.util.List;
@@ -24,8 +27,20 @@ public final class Inlet {
 
     /** Decodes on the caller's thread, and never waits for the disk. The caller bounds what it has pending. */
     public void accept(Message message, Outcome outcome) {
-        ingest.accept(this, message, outcome);
+        accept(message, Envelope.NONE, outcome);
     }
+
+    /** The same for a device's message, whose envelope is stored in the one record with it. */
+    public void accept(Message message, Envelope envelope, Outcome outcome) {
+        ingest.accept(this, message, envelope, outcome);
+    }
+
+    /** Gives a change its place in the order of messages. It may use the disk reserve, since it may let the journal go. */
+    public void change(StateChange change, Outcome outcome) {
+        ingest.mark(this, change, outcome); }
+
+/** Stores nothing, and tells the outcome once all that was appended before it is settled. */
+public void barrier(Outcome outcome) { ingest.mark(this, new Barrier(), outcome); }
 
     /** Puts a message that the sender itself will not take in the reject feed. */
     public void refuse(Message message, long payloadBytes, String reason, Outcome outcome) {

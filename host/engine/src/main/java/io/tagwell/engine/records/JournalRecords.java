@@ -14,6 +14,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int BARRIER = 4;
     private static final int STATE_CHANGE = 5;
     private static final byte[] NO_PAYLOAD = {};
+    private static final int ENVELOPED_MESSAGE = 6;
     private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
 
     @Override
@@ -37,7 +38,12 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static void write(JournalRecord record, BinaryWriter out, boolean packed) {
         if (record instanceof StoredMessage stored) {
             Message message = stored.message();
-            out.u8(MESSAGE).varint(stored.topicId()).text(message.topic()).int64(stored.arrivalMicros());
+            if (stored.envelope().isEmpty()) {
+                out.u8(MESSAGE);
+            } else {
+                stored.envelope().write(out.u8(ENVELOPED_MESSAGE));
+            }
+            out.varint(stored.topicId()).text(message.topic()).int64(stored.arrivalMicros());
             writeOrigin(stored.origin(), out);
             out.u8(message.qos().level())
                     .flag(message.retained())
@@ -70,7 +76,8 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     public JournalRecord decode(BinaryReader in) {
         int kind = in.u8();
         return switch (kind) {
-            case MESSAGE -> readMessage(in);
+            case MESSAGE -> readMessage(Envelope.NONE, in);
+            case ENVELOPED_MESSAGE -> readMessage(Envelope.read(in), in);
             case DERIVED -> readDerived(in);
             case REFUSAL -> new Refusal(in.text(), readOrigin(in), in.int64(), in.text(), in.bytes(), in.varint());
             case STATE_CHANGE -> new StateChange(StateChange.Owner.values()[in.u8()], in.bytes());
@@ -80,7 +87,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
         };
     }
 
-    private static StoredMessage readMessage(BinaryReader in) {
+    private static StoredMessage readMessage(Envelope envelope, BinaryReader in) {
         int topicId = in.smallVarint();
         String topic = in.text();
         long arrival = in.int64();
@@ -95,7 +102,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
                 origin,
                 arrival,
                 decoder,
-                Samples.read(in, arrival, new PackedNumbers(message.payload())));
+                Samples.read(in, arrival, new PackedNumbers(message.payload())), envelope);
     }
 
     private static DerivedSamples readDerived(BinaryReader in) {

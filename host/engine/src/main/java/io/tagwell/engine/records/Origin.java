@@ -5,7 +5,7 @@ import java.util.Locale;
 /**
  * Who handed a message to the hub.
  *
- * @param id the source's or plugin instance's id; empty for REST
+ * @param id the source's or plugin instance's id, or the MQTT client ID; empty for REST
  */
 public record Origin(Kind kind, String id) {
     public static final Origin REST = new Origin(Kind.REST, "");
@@ -15,7 +15,16 @@ public record Origin(Kind kind, String id) {
         REST,
         SOURCE,
         /** A plugin that published to the built-in broker. It reaches subscribers only, so it cannot loop. */
-        PLUGIN
+        PLUGIN,
+        /** A client of the built-in broker. */
+        DEVICE,
+        /** The built-in broker itself, telling a device of a refusal. It reaches subscribers only. */
+        BROKER
+    }
+
+    /** Whether its messages are plant data, which is decoded and delivered. */
+    public boolean bringsData() {
+        return kind != Kind.PLUGIN && kind != Kind.BROKER;
     }
 
     @Override

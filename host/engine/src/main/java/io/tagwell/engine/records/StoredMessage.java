@@ -8,7 +8,13 @@ import io.tagwell.api.mqtt.Message;
  * @param decoder the plugin format that is to decode it, or empty
  */
 public record StoredMessage(
-        int topicId, Message message, Origin origin, long arrivalMicros, String decoder, Samples samples)
+        int topicId,
+        Message message,
+        Origin origin,
+        long arrivalMicros,
+        String decoder,
+        Samples samples,
+        Envelope envelope)
         implements TopicRecord {
     @Override
     public String topic() {
@@ -18,7 +24,7 @@ public record StoredMessage(
     @Override
     public int facets() {
         return Facet.PUBLISHED.when(true)
-                | Facet.FORWARDED.when(origin.kind() != Origin.Kind.PLUGIN)
+                | Facet.FORWARDED.when(origin.bringsData() && !SparkplugTopics.isCommand(topic()))
                 | Facet.SAMPLES.when(samples.size() > 0)
                 | Facet.UNDECODED.when(!decoder.isEmpty());
     }

@@ -48,6 +48,9 @@ public final class FilterIndex<T> {
 
     /** A value is there once for each of its filters that matches. */
     public List<T> match(String topic) {
+        if (root.children.isEmpty()) {
+            return List.of();
+        }
         List<T> found = new ArrayList<>();
         List<Node<T>> reached = List.of(root);
         boolean wildcards = !topic.startsWith("$");

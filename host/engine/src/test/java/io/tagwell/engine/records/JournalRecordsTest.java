@@ -36,8 +36,24 @@ class JournalRecordsTest {
 
         assertPinned(
                 new StoredMessage(
-                        1, new Message("t", new byte[] {55}, Qos.AT_LEAST_ONCE, false), origin, 16, "", samples),
+                        1,
+                        new Message("t", new byte[] {55}, Qos.AT_LEAST_ONCE, false),
+                        origin,
+                        16,
+                        "",
+                        samples,
+                        Envelope.NONE),
                 "01 01 0174 0000000000000010 01 0173 01 00 00 0137" + encodedSamples);
+        assertPinned(
+                new StoredMessage(
+                        1,
+                        new Message("t", new byte[] {55}, Qos.EXACTLY_ONCE, true),
+                        new Origin(Origin.Kind.DEVICE, "d"),
+                        16,
+                        "",
+                        samples,
+                        new Envelope(new byte[] {1, 1}, 3, 9)),
+                "06 020101 06 09 01 0174 0000000000000010 03 0164 02 01 00 0137" + encodedSamples);
         assertPinned(
                 new DerivedSamples(1, "t", 16, samples, new Derivation("f", 9, 1)),
                 "02 01 0174 0000000000000010 01 0166 09 01" + encodedSamples);
