@@ -22,6 +22,7 @@
     <module>historian-store</module>
     <module>host/launcher</module>
     <module>host/engine</module>
+    <module>host/broker</module>
     <module>host/rest</module>
     <module>host/distribution</module>
     <module>integration-tests</module>
@@ -118,6 +119,11 @@
       <dependency>
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-broker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

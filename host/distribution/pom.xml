@@ -29,6 +29,7 @@
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-runtime</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-historian-store</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-engine</artifactId></dependency>
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-broker</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-rest</artifactId></dependency>
     <dependency><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.scr</artifactId></dependency>
     <dependency><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId></dependency>

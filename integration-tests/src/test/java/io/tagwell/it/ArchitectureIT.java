@@ -36,6 +36,7 @@ class ArchitectureIT {
             Map.entry("plugin", List.of("api", "mqtt", "http")),
             Map.entry("launcher", List.of()),
             Map.entry("engine", List.of("api", "runtime", "store", "launcher.service")),
+            Map.entry("broker", List.of("api", "runtime", "store", "engine", "launcher.service")),
             Map.entry("rest", List.of("api", "runtime", "store", "engine", "launcher.service")),
             Map.entry("http", List.of("api")));
 
@@ -96,7 +97,7 @@ class ArchitectureIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"engine", "store", "runtime", "launcher"})
+    @ValueSource(strings = {"engine", "broker", "store", "runtime", "launcher"})
     void packagesHaveNoCycles(String module) {
         slices().matching("io.tagwell." + module + ".(**)")
                 .should()

@@ -1,5 +1,7 @@
 package io.tagwell.engine.broker;
 
+import io.tagwell.engine.config.HubSettings;
+import io.tagwell.runtime.settings.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +22,7 @@ public interface BrokerControl {
     record Query(String search, String after, int limit) {}
 
     /** Whom a connection or a session belongs to: an API client's id, or {@code anonymous}. */
-record Owner(String apiClient, @Nullable String workspace) {}
+    record Owner(String apiClient, @Nullable String workspace) {}
 
     /**
      * A connected client.
@@ -53,6 +55,9 @@ record Owner(String apiClient, @Nullable String workspace) {}
             long missed) {}
 
     BrokerStatus status() throws IOException;
+
+    /** The ports that these settings would newly ask for and not get. It disturbs no listener. */
+    List<Problem> obstacles(HubSettings settings);
 
     Page<Client> clients(Query query) throws IOException;
 

@@ -25,7 +25,7 @@ public enum BrokerCounter {
     STORE_UNAVAILABLE(Family.PUBLISHES_REFUSED, "store_unavailable"),
     SUBSCRIBE_PERMISSION(Family.SUBSCRIPTIONS_REFUSED, "permission"),
     SUBSCRIBE_INVALID(Family.SUBSCRIPTIONS_REFUSED, "invalid"),
-SUBSCRIBE_LIMIT(Family.SUBSCRIPTIONS_REFUSED, "limit"),
+    SUBSCRIBE_LIMIT(Family.SUBSCRIPTIONS_REFUSED, "limit"),
     CUT(Family.MESSAGES_DROPPED, "disk_space"),
     EXPIRED(Family.MESSAGES_DROPPED, "expired"),
     TOO_LARGE_FOR_CLIENT(Family.MESSAGES_DROPPED, "too_large_for_client"),

@@ -54,7 +54,8 @@ public interface BrokerStorage {
      * @param pin the journal must keep what follows it, also while no broker runs; at most {@code through}
      * @param lagging the topics that it must keep up to {@code through}. Any thread may ask it.
      */
-    void checkpoint(Map<String, byte @Nullable []> values, long through, long pin, Predicate<String> lagging) throws IOException;
+    void checkpoint(Map<String, byte @Nullable []> values, long through, long pin, Predicate<String> lagging)
+            throws IOException;
 
     /** For want of disk space, sessions must give up what they have not got up to this sequence. 0 if none must. */
     long cutThrough();

@@ -1,8 +1,5 @@
 package io.tagwell.engine.broker;
 
-import io.tagwell.engine.routing.Feed;
-import io.tagwell.engine.routing.Need;
-import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.ingest.Inlet;
@@ -11,7 +8,10 @@ import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.StoredMessage;
+import io.tagwell.engine.routing.Feed;
 import io.tagwell.engine.routing.Follower;
+import io.tagwell.engine.routing.Need;
+import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.series.Topic;
 import io.tagwell.store.binary.BinaryReader;
@@ -40,8 +40,8 @@ public final class LocalBrokerStorage implements BrokerStorage {
 
     private static final String HOLDER = "MQTT sessions";
 
-/** @param lagging the topics that are wanted between the two. It is not saved: until the broker has said, all are. */
-private record Checkpoint(long through, long pin, Predicate<String> lagging) {}
+    /** @param lagging the topics that are wanted between the two. It is not saved: until the broker has said, all are. */
+    private record Checkpoint(long through, long pin, Predicate<String> lagging) {}
 
     private final Journal<JournalRecord> journal;
     private final StateStore state;
@@ -80,17 +80,27 @@ private record Checkpoint(long through, long pin, Predicate<String> lagging) {}
     }
 
     /** Everything after the checkpoint, for the next start to apply; and before it, what lagging sessions want. */
-public List<Router.Pin> pins() {
-Checkpoint now = last;
-if (now.pin() == Feed.ENDLESS) { return List.of(); }
-IntPredicate wanted = wanted(now.lagging());
-return List.of(
- new Router.Pin(HOLDER, now.pin(), now.through(), key -> wanted.test(key) || isUnnamed(key) ? Need.WHOLE : Need.NOTHING),
- new Router.Pin(HOLDER, now.through(), Feed.ENDLESS, key -> Facet.PUBLISHED.in(key) ? Need.WHOLE : Need.NOTHING));
-}
+    public List<Router.Pin> pins() {
+        Checkpoint now = last;
+        if (now.pin() == Feed.ENDLESS) {
+            return List.of();
+        }
+        IntPredicate wanted = wanted(now.lagging());
+        return List.of(
+                new Router.Pin(
+                        HOLDER,
+                        now.pin(),
+                        now.through(),
+                        key -> wanted.test(key) || isUnnamed(key) ? Need.WHOLE : Need.NOTHING),
+                new Router.Pin(
+                        HOLDER,
+                        now.through(),
+                        Feed.ENDLESS,
+                        key -> Facet.PUBLISHED.in(key) ? Need.WHOLE : Need.NOTHING));
+    }
 
     /** Asks sessions to let go of all but the newest bytes of the journal. */
-public void askToCut(long bytesLeft) {
+    public void askToCut(long bytesLeft) {
         long low = 0;
         long high = journal.tail();
         while (low < high) {
@@ -210,7 +220,8 @@ public void askToCut(long bytesLeft) {
     }
 
     @Override
-    public void checkpoint(Map<String, byte @Nullable []> values, long through, long pin, Predicate<String> lagging) throws IOException {
+    public void checkpoint(Map<String, byte @Nullable []> values, long through, long pin, Predicate<String> lagging)
+            throws IOException {
         byte[] position =
                 new BinaryWriter().u8(VERSION).varint(through).varint(pin).toBytes();
         state.commit(changes(values).put(POSITION, position));

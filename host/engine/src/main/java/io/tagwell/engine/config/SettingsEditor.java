@@ -8,6 +8,7 @@ import io.tagwell.runtime.settings.SettingsForm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,6 +35,11 @@ public final class SettingsEditor {
      * replaced whole. The change is in force when this returns what {@link #get} does.
      */
     public ObjectNode change(JsonNode body) throws IOException {
+        return change(body, settings -> List.of());
+    }
+
+    /** @param obstacles what the running hub has against the new settings, such as a port in use */
+    public ObjectNode change(JsonNode body, Function<HubSettings, List<Problem>> obstacles) throws IOException {
         ObjectNode patch = Document.copyOfBody(body);
         Trees.take(patch, ENVIRONMENT);
         configuration.edit(() -> {
@@ -57,6 +63,9 @@ public final class SettingsEditor {
             errors.removeAll(errors(before));
             if (!after.settings().tls().equals(before.settings().tls())) {
                 errors.addAll(TlsFiles.check(files.home, after.settings().tls()));
+            }
+            if (errors.isEmpty()) {
+                errors.addAll(obstacles.apply(after.settings()));
             }
             if (!errors.isEmpty()) {
                 throw new ConfigException.Invalid(errors);

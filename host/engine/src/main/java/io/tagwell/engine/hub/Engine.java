@@ -114,8 +114,9 @@ public final class Engine implements Closeable {
         historian.start();
         ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
         brokerStorage = new LocalBrokerStorage(journal, storage.state(), storage.dictionary(), ingest, events);
-router.hold(brokerStorage::pins);
-keeper = new JournalKeeper(setup, storage, router, rejects, models, historian, brokerStorage, admission, events);
+        router.hold(brokerStorage::pins);
+        keeper =
+                new JournalKeeper(setup, storage, router, rejects, models, historian, brokerStorage, admission, events);
         HubServices services = new HubServices(
                 setup.hubId(),
                 journal,

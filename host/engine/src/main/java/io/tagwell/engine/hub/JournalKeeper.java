@@ -31,7 +31,7 @@ final class JournalKeeper {
     private final Models models;
     private final Historian historian;
     private final LocalBrokerStorage broker;
-private final Admission admission;
+    private final Admission admission;
     private final Events events;
     private final JournalThinner thinner;
     private final DiskForecast forecast = new DiskForecast();
@@ -48,7 +48,9 @@ private final Admission admission;
             Router router,
             RejectFeed rejects,
             Models models,
-            Historian historian, LocalBrokerStorage broker, Admission admission,
+            Historian historian,
+            LocalBrokerStorage broker,
+            Admission admission,
             Events events) {
         this.setup = setup;
         this.journal = storage.journal();
@@ -57,7 +59,7 @@ private final Admission admission;
         this.rejects = rejects;
         this.models = models;
         this.historian = historian;
-this.broker = broker;
+        this.broker = broker;
         this.admission = admission;
         this.events = events;
         thinner = new JournalThinner(journal, router, this::settled, setup.clock());
@@ -140,7 +142,7 @@ this.broker = broker;
         boolean reclaim = spaceShort && nextReclaim.passed();
         if (reclaim) {
             nextReclaim = Deadline.in(RECLAIM_INTERVAL);
-broker.askToCut(reserveBytes / 4);
+            broker.askToCut(reserveBytes / 4);
             try {
                 thinner.closeBacklog();
             } finally {

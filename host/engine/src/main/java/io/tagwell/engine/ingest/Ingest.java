@@ -22,7 +22,6 @@ import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.Refusal;
 import io.tagwell.engine.records.Samples;
 import io.tagwell.engine.records.SparkplugTopics;
-import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.series.SeriesDictionary;

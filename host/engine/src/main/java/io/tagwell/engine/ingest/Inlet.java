@@ -1,7 +1,7 @@
 package io.tagwell.engine.ingest;
 
-import io.tagwell.engine.records.Barrier;
 import io.tagwell.api.mqtt.Message;
+import io.tagwell.engine.records.Barrier;
 import io.tagwell.engine.records.Derivation;
 import io.tagwell.engine.records.Envelope;
 import io.tagwell.engine.records.Origin;
@@ -37,10 +37,13 @@ public final class Inlet {
 
     /** Gives a change its place in the order of messages. It may use the disk reserve, since it may let the journal go. */
     public void change(StateChange change, Outcome outcome) {
-        ingest.mark(this, change, outcome); }
+        ingest.mark(this, change, outcome);
+    }
 
-/** Stores nothing, and tells the outcome once all that was appended before it is settled. */
-public void barrier(Outcome outcome) { ingest.mark(this, new Barrier(), outcome); }
+    /** Stores nothing, and tells the outcome once all that was appended before it is settled. */
+    public void barrier(Outcome outcome) {
+        ingest.mark(this, new Barrier(), outcome);
+    }
 
     /** Puts a message that the sender itself will not take in the reject feed. */
     public void refuse(Message message, long payloadBytes, String reason, Outcome outcome) {

@@ -102,7 +102,8 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
                 origin,
                 arrival,
                 decoder,
-                Samples.read(in, arrival, new PackedNumbers(message.payload())), envelope);
+                Samples.read(in, arrival, new PackedNumbers(message.payload())),
+                envelope);
     }
 
     private static DerivedSamples readDerived(BinaryReader in) {

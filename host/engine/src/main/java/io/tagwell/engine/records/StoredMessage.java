@@ -16,6 +16,13 @@ public record StoredMessage(
         Samples samples,
         Envelope envelope)
         implements TopicRecord {
+
+    /** A message that came with nothing else. */
+    public StoredMessage(
+            int topicId, Message message, Origin origin, long arrivalMicros, String decoder, Samples samples) {
+        this(topicId, message, origin, arrivalMicros, decoder, samples, Envelope.NONE);
+    }
+
     @Override
     public String topic() {
         return message.topic();

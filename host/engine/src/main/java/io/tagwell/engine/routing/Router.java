@@ -1,8 +1,5 @@
 package io.tagwell.engine.routing;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Refusal;
@@ -21,10 +18,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Reads the journal's tail once for everyone: keeps the current values, and hands each record to the feeds that match. */
 public final class Router implements AutoCloseable {
@@ -61,7 +61,7 @@ public final class Router implements AutoCloseable {
     private final ExecutorService catchUpPool =
             Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
     private final Set<Feed> feeds = ConcurrentHashMap.newKeySet();
-private final List<Supplier<List<Pin>>> otherHolders = new CopyOnWriteArrayList<>();
+    private final List<Supplier<List<Pin>>> otherHolders = new CopyOnWriteArrayList<>();
 
     /** Fair, so that a busy router still lets feeds open. Guards the three fields below it. */
     private final ReentrantLock routing = new ReentrantLock(true);
@@ -210,14 +210,18 @@ private final List<Supplier<List<Pin>>> otherHolders = new CopyOnWriteArrayList<
     }
 
     /** Adds a holder that reads the journal without a feed. */
-public void hold(Supplier<List<Pin>> holder) { otherHolders.add(holder); }
+    public void hold(Supplier<List<Pin>> holder) {
+        otherHolders.add(holder);
+    }
 
-/** Every holder of the journal. Both trimming and thinning go by this list, and by nothing else. */
+    /** Every holder of the journal. Both trimming and thinning go by this list, and by nothing else. */
     public List<Pin> pins() {
         // Under the lock, so that a feed which takes over from another is never missed between the two.
         routing.lock();
         try {
-            return Stream.concat(feeds.stream().map(Feed::claim), otherHolders.stream().flatMap(holder -> holder.get().stream()))
+            return Stream.concat(
+                            feeds.stream().map(Feed::claim),
+                            otherHolders.stream().flatMap(holder -> holder.get().stream()))
                     .filter(pin -> pin.after() != Feed.ENDLESS)
                     .toList();
         } finally {

@@ -15,6 +15,7 @@ import io.tagwell.engine.decoders.DecoderStatus;
 import io.tagwell.engine.delivery.DestinationStatus;
 import io.tagwell.engine.hub.DiskStatus;
 import io.tagwell.engine.hub.Engine;
+import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.series.SeriesDictionary;
@@ -34,13 +35,17 @@ public final class Metrics {
 
     private Metrics() {}
 
-    public static byte[] scrape(Engine engine) throws IOException {
+    public static byte[] scrape(Hub hub) throws IOException {
+        Engine engine = hub.engine();
         Metrics metrics = new Metrics();
         metrics.ingest(engine);
         metrics.storage(engine.disk(), engine.historian().stats());
         metrics.sources(engine.sources().status());
         metrics.destinations(engine.deliveries().status());
         metrics.decoders(engine.decoders().status());
+        if (hub.broker().isPresent()) {
+            BrokerMetrics.register(hub.broker().orElseThrow().status(), metrics.registry);
+        }
         metrics.jvm();
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, metrics.registry.scrape());

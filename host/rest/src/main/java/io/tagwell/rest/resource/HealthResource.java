@@ -27,7 +27,7 @@ public final class HealthResource {
     @GET
     @Operation(value = "Tells whether the hub takes values", open = true)
     public JsonNode health() {
-        if (!deployment.ready()) {
+        if (!deployment.ready() || hub.broker().isEmpty()) {
             throw new ProblemException(503, "The hub is starting.");
         }
         // The obstacle names destinations and files, which is not for callers without a token.

@@ -1,6 +1,5 @@
 package io.tagwell.rest.resource;
 
-import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.metrics.Metrics;
@@ -16,17 +15,17 @@ import java.io.IOException;
 public final class MetricsResource {
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
-    private final Engine engine;
+    private final Hub hub;
 
     @Inject
     public MetricsResource(Hub hub) {
-        engine = hub.engine();
+        this.hub = hub;
     }
 
     @GET
     @Produces(MediaType.TEXT_PLAIN)
     @Operation("Gives the hub's metrics as Prometheus text")
     public Response scrape() throws IOException {
-        return Response.ok(Metrics.scrape(engine), PROMETHEUS_TEXT).build();
+        return Response.ok(Metrics.scrape(hub), PROMETHEUS_TEXT).build();
     }
 }

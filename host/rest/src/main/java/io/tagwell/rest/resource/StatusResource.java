@@ -46,7 +46,7 @@ public final class StatusResource {
     public JsonNode status() throws IOException {
         ObjectNode status = Json.object();
         status.set("host", host());
-        status.putNull("broker");
+        status.set("broker", hub.broker().isEmpty() ? null : BrokerResource.describe(hub));
         status.set(
                 "historian",
                 Json.tree(engine.historian().stats())

@@ -1,5 +1,6 @@
 package io.tagwell.rest.server;
 
+import io.tagwell.rest.resource.BrokerResource;
 import io.tagwell.rest.resource.BrokersResource;
 import io.tagwell.rest.resource.BundlesResource;
 import io.tagwell.rest.resource.ClientsResource;
@@ -31,6 +32,7 @@ final class Resources {
      * {@link Api} binds, such as the Hub, and each of its routes has an {@code @Operation}.
      */
     static final List<Class<?>> ALL = List.of(
+            BrokerResource.class,
             BrokersResource.class,
             BundlesResource.class,
             ClientsResource.class,
