@@ -118,6 +118,10 @@ public final class World {
      * listed instance of its type has the topic already.
      */
     public List<Instance> instancesOf(String topic) {
+        return instancesOf(topic, patterns.size());
+    }
+
+    private List<Instance> instancesOf(String topic, int firstPatterns) {
         List<Instance> own = listedByTopic.getOrDefault(topic, List.of());
         List<Integer> matching = patterns.isEmpty() ? List.of() : patternsByFilter.match(topic);
         if (matching.isEmpty()) {
@@ -126,12 +130,19 @@ public final class World {
         Collections.sort(matching);
         List<Instance> found = new ArrayList<>(own);
         for (int index : matching) {
-            Instance made = patterns.get(index).instanceOf(topic);
+            Instance made = index < firstPatterns ? patterns.get(index).instanceOf(topic) : null;
             if (made != null && !listedByUri.containsKey(made.uri()) && !isDisplaced(made, found)) {
                 found.add(made);
             }
         }
         return found;
+    }
+
+    /** The instance that this one of the {@link #patterns} adds to {@link #instancesOf} the topic, if it adds one. */
+    public @Nullable Instance madeBy(int pattern, String topic) {
+        List<Instance> earlier = instancesOf(topic, pattern);
+        List<Instance> with = instancesOf(topic, pattern + 1);
+        return with.size() > earlier.size() ? with.get(earlier.size()) : null;
     }
 
     private static boolean isDisplaced(Instance made, List<Instance> others) {

@@ -23,6 +23,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             ServeCommand.class,
             ValidateCommand.class,
+            MigrateCommand.class,
             StatusCommand.class,
             ClientCommand.class,
             HistoryCommand.class

@@ -37,12 +37,15 @@ final class ValidateCommand implements Callable<Integer> {
         if (!Files.isDirectory(home.root())) {
             throw new IOException("There is no home folder at " + home.root() + ".");
         }
+        return validate(home, requireNonNull(command).commandLine().getOut());
+    }
+
+    /** Prints the findings, and gives the exit code. */
+    static int validate(Home home, PrintWriter out) throws IOException {
         Logging.errorsOnly();
         Path scratch = Files.createTempDirectory("tagwell-validate");
         try {
-            return report(
-                    findings(home, scratch),
-                    requireNonNull(command).commandLine().getOut());
+            return report(findings(home, scratch), out);
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -10,10 +10,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** Changes to files that survive a power cut once they return. */
-final class Durable {
+public final class Durable {
     private Durable() {}
 
-    static void move(Path from, Path to) throws IOException {
+    public static void move(Path from, Path to) throws IOException {
         sync(from);
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
         syncFolderOf(to);

@@ -3,13 +3,16 @@ package io.tagwell.rest.http;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.engine.config.ConfigException;
+import io.tagwell.engine.model.compile.FaultyModelException;
 import io.tagwell.launcher.service.Deployment;
+import io.tagwell.runtime.settings.Problem;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.NoSuchElementException;
 import org.eclipse.jetty.http.HttpStatus;
 import org.glassfish.jersey.message.internal.HeaderValueException;
@@ -50,15 +53,19 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
         return reply.status(status).type(MEDIA_TYPE).entity(problem).build();
     }
 
+    private static ObjectNode withErrors(ObjectNode document, List<Problem> problems) {
+        ArrayNode errors = document.putArray("errors");
+        problems.forEach(each -> errors.addObject().put("path", each.path()).put("detail", each.message()));
+        return document;
+    }
+
     private static ObjectNode describe(Throwable failure) {
         if (failure instanceof ProblemException problem) {
             return document(problem.status(), problem.getMessage());
         } else if (failure instanceof ConfigException.Invalid invalid) {
-            ObjectNode problem = document(400, invalid.getMessage());
-            ArrayNode errors = problem.putArray("errors");
-            invalid.problems()
-                    .forEach(each -> errors.addObject().put("path", each.path()).put("detail", each.message()));
-            return problem;
+            return withErrors(document(400, invalid.getMessage()), invalid.problems());
+        } else if (failure instanceof FaultyModelException faulty) {
+            return withErrors(document(422, faulty.getMessage()), faulty.faults());
         } else if (failure instanceof ConfigException.Conflict || failure instanceof Deployment.RefusedException) {
             return document(409, failure.getMessage());
         } else if (failure instanceof ConfigException.NotFound || failure instanceof NoSuchElementException) {

@@ -22,7 +22,8 @@ public record Route(String verb, String path, Method method) {
                     HttpMethod verb = annotation.annotationType().getAnnotation(HttpMethod.class);
                     if (verb != null) {
                         String path = part(resource.getAnnotation(Path.class)) + part(method.getAnnotation(Path.class));
-                        routes.add(new Route(verb.value(), path.replaceAll("/+", "/"), method));
+                        routes.add(new Route(
+                                verb.value(), path.replaceAll(":[^}]*}", "}").replaceAll("/+", "/"), method));
                     }
                 }
             }

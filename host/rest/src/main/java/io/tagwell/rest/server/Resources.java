@@ -12,6 +12,7 @@ import io.tagwell.rest.resource.HealthResource;
 import io.tagwell.rest.resource.HistoryResource;
 import io.tagwell.rest.resource.IdentityResource;
 import io.tagwell.rest.resource.MetricsResource;
+import io.tagwell.rest.resource.ModelResource;
 import io.tagwell.rest.resource.OpenApiResource;
 import io.tagwell.rest.resource.PublishResource;
 import io.tagwell.rest.resource.RejectsResource;
@@ -44,6 +45,7 @@ final class Resources {
             HistoryResource.class,
             IdentityResource.class,
             MetricsResource.class,
+            ModelResource.class,
             OpenApiResource.class,
             PublishResource.class,
             RejectsResource.class,

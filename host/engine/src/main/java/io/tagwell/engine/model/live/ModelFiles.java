@@ -3,7 +3,6 @@ package io.tagwell.engine.model.live;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tagwell.api.Severity;
 import io.tagwell.engine.config.Finding;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.model.World;
@@ -213,7 +212,6 @@ public final class ModelFiles implements AutoCloseable {
         Path file = folder.fileOf(id);
         disk.createDirectories(requireNonNull(file.getParent()));
         disk.replace(file, text);
-        events.add(Events.Kind.AUDIT, Severity.INFO, Events.HUB, "The model " + id + " was saved");
         World world = models.put(compiled, model);
         report(id, List.of());
         return world;
@@ -227,7 +225,6 @@ public final class ModelFiles implements AutoCloseable {
         }
         disk.delete(file);
         disk.syncFolder(requireNonNull(file.getParent()));
-        events.add(Events.Kind.AUDIT, Severity.INFO, Events.HUB, "The model " + id + " was deleted");
         end(id);
         return true;
     }

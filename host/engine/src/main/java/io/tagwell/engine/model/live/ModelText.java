@@ -23,9 +23,7 @@ public final class ModelText {
 
     /** Reads as leniently as the other configuration files are read. */
     public static JsonNode parse(byte[] text) throws FaultyModelException {
-        if (text.length > MAX_BYTES) {
-            throw fault("", "The model is over the limit of 64 MiB");
-        }
+        checkSize(text);
         try {
             Document document = Document.parse(text);
             if (!document.repeated().isEmpty()) {
@@ -38,6 +36,12 @@ public final class ModelText {
         } catch (UnreadableException e) {
             Finding finding = e.in("");
             throw fault(finding.path(), finding.message());
+        }
+    }
+
+    public static void checkSize(byte[] text) throws FaultyModelException {
+        if (text.length > MAX_BYTES) {
+            throw fault("", "The model is over the limit of 64 MiB");
         }
     }
 

@@ -125,6 +125,12 @@ public final class Models {
         return at(id, Long.MAX_VALUE);
     }
 
+    /** Today's model as JSON, without its comments. */
+    public Optional<byte[]> text(WorldId id) throws IOException {
+        Map.Entry<Long, Generation> last = timeline(id).lastEntry();
+        return last == null || last.getValue().ended() ? Optional.empty() : store.text(last.getValue());
+    }
+
     /** The first change of the world past this sequence, among those that have been routed. Quick. */
     public Optional<ModelChange> changeAfter(WorldId id, long sequence) {
         return change(timeline(id).higherEntry(sequence));

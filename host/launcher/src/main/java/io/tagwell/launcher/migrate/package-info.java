@@ -1,0 +1,5 @@
+/** Takes over a Timebase Bridge folder. */
+@NullMarked
+package io.tagwell.launcher.migrate;
+
+import org.jspecify.annotations.NullMarked;
