@@ -1,6 +1,7 @@
 package io.tagwell.api;
 
 import io.tagwell.api.mqtt.BuiltInBroker;
+import java.nio.file.Path;
 import java.security.PrivateKey;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,9 @@ public interface PluginContext {
 
     /** The id of this hub, made at its first start. */
     String hubId();
+
+    /** The hub's home folder, which a relative path in a setting starts from. */
+    Path home();
 
     /** A little state that belongs to the record and outlives restarts and plugin versions. */
     PluginState state();

@@ -7,6 +7,7 @@ import io.tagwell.api.Severity;
 import io.tagwell.api.TlsMaterial;
 import io.tagwell.runtime.tls.Pem;
 import io.tagwell.runtime.tls.PemTls;
+import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public class RecordingContext implements PluginContext {
     private final Map<String, byte[]> values = new ConcurrentHashMap<>();
     private final RecordingBroker broker = new RecordingBroker();
     private final List<Event> events = new CopyOnWriteArrayList<>();
+    private volatile Path home = Path.of(System.getProperty("java.io.tmpdir"));
 
     public RecordingContext(String id) {
         this.id = id;
@@ -38,6 +40,16 @@ public class RecordingContext implements PluginContext {
     @Override
     public String hubId() {
         return "hub_7e5700";
+    }
+
+    /** The system's temporary folder, until it is set. */
+    @Override
+    public Path home() {
+        return home;
+    }
+
+    public void setHome(Path folder) {
+        home = folder;
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.runtime.tls.Pem;
 import io.tagwell.runtime.tls.PemTls;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.PrivateKey;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,11 @@ public class HostContext implements PluginContext, AutoCloseable {
     @Override
     public final String hubId() {
         return hub.hubId();
+    }
+
+    @Override
+    public final Path home() {
+        return hub.home();
     }
 
     @Override

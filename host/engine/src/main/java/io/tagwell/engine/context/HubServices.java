@@ -8,11 +8,13 @@ import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.store.journal.Journal;
 import io.tagwell.store.state.StateStore;
+import java.nio.file.Path;
 import java.time.Clock;
 
 /** The parts of a running hub that sources, destinations and decoders are built on. */
 public record HubServices(
         String hubId,
+        Path home,
         Journal<JournalRecord> journal,
         StateStore state,
         SeriesDictionary dictionary,

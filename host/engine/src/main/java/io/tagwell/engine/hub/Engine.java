@@ -119,6 +119,7 @@ public final class Engine implements Closeable {
                 new JournalKeeper(setup, storage, router, rejects, models, historian, brokerStorage, admission, events);
         HubServices services = new HubServices(
                 setup.hubId(),
+                setup.data().resolveSibling(""),
                 journal,
                 storage.state(),
                 storage.dictionary(),
