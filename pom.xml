@@ -231,6 +231,19 @@
         <version>1.2.5</version>
       </dependency>
       <dependency>
+        <groupId>org.eclipse.tahu</groupId>
+        <artifactId>tahu-core</artifactId>
+        <version>1.0.19</version>
+        <exclusions>
+          <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>

@@ -30,6 +30,8 @@
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>compile</scope></dependency>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-api</artifactId></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.20</version></dependency>
+    <dependency><groupId>org.eclipse.tahu</groupId><artifactId>tahu-core</artifactId></dependency>
+    <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId></dependency>
   </dependencies>
 
   <build>

@@ -80,6 +80,8 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency><groupId>org.eclipse.tahu</groupId><artifactId>tahu-core</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <build>

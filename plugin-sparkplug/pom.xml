@@ -21,19 +21,8 @@
       <artifactId>tagwell-mqtt-client</artifactId>
     </dependency>
     <!-- For its generated Protobuf classes alone. -->
-    <dependency>
-      <groupId>org.eclipse.tahu</groupId>
-      <artifactId>tahu-core</artifactId>
-      <version>1.0.19</version>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
-      <version>4.36.2</version>
-    </dependency>
+    <dependency><groupId>org.eclipse.tahu</groupId><artifactId>tahu-core</artifactId></dependency>
+    <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId></dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>

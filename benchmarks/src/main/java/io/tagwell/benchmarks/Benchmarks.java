@@ -18,6 +18,7 @@ public final class Benchmarks {
         all.put("broker", new BrokerBenchmark());
         all.put("slow-sync", new SlowSyncBenchmark());
         all.put("clients", new ClientsBenchmark());
+        all.put("sparkplug", new SparkplugBenchmark());
         return all;
     }
 

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,8 @@ public final class RecordingSourceContext extends RecordingContext implements So
     private boolean holding;
     private int maxHeld = Integer.MAX_VALUE;
     private boolean closed;
+    private int interruptions;
+    private volatile @Nullable String storageFault;
 
     public RecordingSourceContext() {
         this("src_7e5702");
@@ -81,6 +84,26 @@ public final class RecordingSourceContext extends RecordingContext implements So
     @Override
     public synchronized void count(String counter) {
         counters.merge(counter, 1L, Long::sum);
+    }
+
+    @Override
+    public synchronized void interrupted() {
+        interruptions++;
+    }
+
+    /** How often the source has said that messages may have been missed. */
+    public synchronized int interruptions() {
+        return interruptions;
+    }
+
+    @Override
+    public Optional<String> storageFault() {
+        return Optional.ofNullable(storageFault);
+    }
+
+    /** @param reason why the hub cannot store, or null when it can again */
+    public void setStorageFault(@Nullable String reason) {
+        storageFault = reason;
     }
 
     /** From now on, acknowledgments wait for {@link #release}. */

@@ -48,7 +48,7 @@ public final class Broker implements BrokerControl, AutoCloseable {
     private final Listeners listeners;
     private final ServerTls tls;
     private final Events events;
-private final DeferredEvents loopEvents;
+    private final DeferredEvents loopEvents;
     private volatile HubSettings.Broker settings;
     private volatile List<Endpoint> asked = List.of();
     private volatile @Nullable String warning;
@@ -58,9 +58,12 @@ private final DeferredEvents loopEvents;
         this.tls = tls;
         this.settings = settings;
         events = services.events();
-loopEvents = new DeferredEvents(events);
+        loopEvents = new DeferredEvents(events);
         try {
-            exchange = Exchange.start(new Exchange.Services(services.storage(), services.access(), loopEvents, services.clock()), settings, this::post);
+            exchange = Exchange.start(
+                    new Exchange.Services(services.storage(), services.access(), loopEvents, services.clock()),
+                    settings,
+                    this::post);
         } catch (IOException | RuntimeException e) {
             stopThreads();
             throw e;
@@ -223,6 +226,6 @@ loopEvents = new DeferredEvents(events);
     private void stopThreads() {
         handshakes.shutdown();
         group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(STOP_TIME.toMillis());
-loopEvents.close();
+        loopEvents.close();
     }
 }

@@ -15,8 +15,14 @@ final class DeferredEvents implements Events, AutoCloseable {
 
     private final Events events;
     private final AtomicLong dropped = new AtomicLong();
-    private final ExecutorService thread = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING),
-            Threads.named("broker-events"), (event, full) -> dropped.incrementAndGet());
+    private final ExecutorService thread = new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(MAX_WAITING),
+            Threads.named("broker-events"),
+            (event, full) -> dropped.incrementAndGet());
 
     DeferredEvents(Events events) {
         this.events = events;
@@ -28,7 +34,8 @@ final class DeferredEvents implements Events, AutoCloseable {
             events.add(kind, severity, subject, message);
             long lost = dropped.getAndSet(0);
             if (lost > 0) {
-                events.warn("broker", lost + " events came faster than they could be logged. The counters have them all.");
+                events.warn(
+                        "broker", lost + " events came faster than they could be logged. The counters have them all.");
             }
         });
     }

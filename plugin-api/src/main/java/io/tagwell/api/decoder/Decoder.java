@@ -1,12 +1,18 @@
 package io.tagwell.api.decoder;
 
+import io.tagwell.api.SetupException;
+import io.tagwell.api.UnavailableException;
+import io.tagwell.api.value.Value;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Turns one format's messages into samples. One host thread makes every call.
  *
  * <p>What it emits must depend only on its snapshot and the calls since, with a message's arrival as "now": after a
- * crash the host opens it at the snapshot, repeats the messages, and discards the samples that it already has.
+ * crash the host opens it at the snapshot, repeats the messages and interruptions, and discards the samples, events and
+ * counts that it already has.
  */
 @ConsumerType
 public interface Decoder extends AutoCloseable {
@@ -16,12 +22,47 @@ public interface Decoder extends AutoCloseable {
      */
     void decode(ReceivedMessage message, SampleSink samples) throws Exception;
 
-    /** Called about once a second while no message waits, for timeouts. These calls are not repeated after a crash. */
+    /**
+     * Messages from this origin may have been missed, at this place among the others: its session was lost, or the hub
+     * was down and devices had nowhere to leave their wills.
+     *
+     * @param origin a {@link ReceivedMessage#origin()}
+     */
+    default void interrupted(String origin, long timeMicros, SampleSink samples) throws Exception {}
+
+    /** Called a few times a second while no message waits, for timeouts. These calls are not repeated after a crash. */
     default void idle(long nowMicros, SampleSink samples) throws Exception {}
 
-    /** Everything that it remembers, such as births. Called every few seconds while messages come. */
+    /** Everything that it remembers, such as births. The larger it is, the more rarely the host asks for it. */
     default byte[] snapshot() throws Exception {
         return new byte[0];
+    }
+
+    /** The types and instances that it knows of. Asked for after opening, and after {@link SampleSink#worldChanged}. */
+    default Optional<DeclaredWorld> world() throws Exception {
+        return Optional.empty();
+    }
+
+    /**
+     * What it knows of the devices, as a JSON object for the REST API.
+     *
+     * @param topic the samples' topic of the one device to describe in full, or null for a list of them all
+     * @return nothing if it knows no such device
+     */
+    default Optional<String> describe(@Nullable String topic) throws Exception {
+        return Optional.empty();
+    }
+
+    /**
+     * Makes the message that writes a value to the device behind a series. The host sends it, at once or not at all.
+     *
+     * @return nothing if it knows no such series
+     * @throws IllegalArgumentException if the series cannot take the value
+     * @throws SetupException if the settings do not allow it
+     * @throws UnavailableException if the device is not there now
+     */
+    default Optional<Command> command(String topic, String field, Value value) throws Exception {
+        return Optional.empty();
     }
 
     @Override

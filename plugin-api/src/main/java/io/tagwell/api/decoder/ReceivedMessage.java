@@ -11,7 +11,7 @@ public interface ReceivedMessage {
     /** When the hub took it, in microseconds since 1970. */
     long arrivalMicros();
 
-    /** Where it came from, for {@link DecoderContext#send}. Stable across restarts. */
+    /** Where it came from: {@code built-in} for any client of that broker, {@code rest}, or {@code source:<id>}. */
     String origin();
 
     /** Whether it has only just arrived. Send no command because of one that has not. */

@@ -14,9 +14,26 @@ public interface SampleSink {
         CURRENT,
         /** History only, whatever its time says. */
         HISTORICAL,
-        /** A change of quality that the hub itself noticed. It becomes current, and makes no other sample late. */
-        MARKER
+        /** The present, and delivered as such, but left out of history. */
+        TRANSIENT
     }
 
     void add(String topic, String field, long timeMicros, Value value, int quality, Timing timing);
+
+    /**
+     * Gives a series' current value another quality, as when its device has died: at this time, or just after its newest
+     * sample if that is later. It makes no other sample late, and does nothing if the series has that quality already.
+     *
+     * @param archived false to leave it out of history, as a {@link Timing#TRANSIENT} sample is
+     */
+    void mark(String topic, String field, long timeMicros, int quality, boolean archived);
+
+    /** Puts the message in the reject feed and keeps its samples: for one that can be read only in part. */
+    void refuse(String reason);
+
+    /**
+     * {@link Decoder#world} has changed. The new one is in force before this call's samples are stored, and many changes
+     * in a row are compiled together.
+     */
+    void worldChanged();
 }

@@ -3,6 +3,7 @@ package io.tagwell.api.source;
 import io.tagwell.api.PluginContext;
 import io.tagwell.api.Status;
 import io.tagwell.api.mqtt.Message;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -28,6 +29,15 @@ public interface SourceContext extends PluginContext {
      * @param payloadBytes the whole payload's size
      */
     boolean refuse(Message message, long payloadBytes, String reason, Runnable acknowledge) throws InterruptedException;
+
+    /**
+     * Says that messages may have been missed, after those stored so far: the connection of a clean session has ended,
+     * or the other side no longer has the session. Decoders then doubt what they know of this source's devices.
+     */
+    void interrupted();
+
+    /** Why the hub takes no messages now, such as a full disk, or nothing if it does. Cheap enough to poll. */
+    Optional<String> storageFault();
 
     /** Shows what the source is doing, and why if it is a fault. Any thread may call it. A change is an event. */
     void status(Status status, @Nullable String detail);

@@ -58,7 +58,7 @@ public final class Exchange {
     private final ExecutorService disk =
             Executors.newFixedThreadPool(Errands.AT_ONCE + 1, Threads.named("broker-disk"));
     private final ExecutorService signIns = Executors.newSingleThreadExecutor(Threads.named("broker-sign-in"));
-private final Semaphore batches = new Semaphore(BATCHES_AHEAD);
+    private final Semaphore batches = new Semaphore(BATCHES_AHEAD);
     private final List<Runnable> stops = new ArrayList<>();
     private final NavigableMap<Long, List<CompletableFuture<Boolean>>> awaited = new TreeMap<>();
     private long ticks;
@@ -147,7 +147,9 @@ private final Semaphore batches = new Semaphore(BATCHES_AHEAD);
 
     /** Checks a CONNECT's credentials off the loop, since a refusal is logged. The stage may complete on any thread. */
     public CompletionStage<SignIn> signIn(ClientPacket.Connect connect, InetAddress address) {
-        return CompletableFuture.supplyAsync(() -> context.access.authenticate(connect.userName(), connect.password(), address), signIns).thenCompose(stage -> stage);
+        return CompletableFuture.supplyAsync(
+                        () -> context.access.authenticate(connect.userName(), connect.password(), address), signIns)
+                .thenCompose(stage -> stage);
     }
 
     /** Returns the connection, whose CONNACK follows the next sync; or null after turning the client away. */
@@ -238,6 +240,6 @@ private final Semaphore batches = new Semaphore(BATCHES_AHEAD);
         batches.release(BATCHES_AHEAD);
         stops.forEach(Runnable::run);
         disk.shutdown();
-signIns.shutdown();
+        signIns.shutdown();
     }
 }

@@ -1,5 +1,6 @@
 package io.tagwell.engine.config;
 
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.engine.payload.DecoderRule;
@@ -72,9 +73,7 @@ public final class HubKeys {
     static final Setting<Settings> HISTORIAN =
             Setting.group("Historian", List.of(HISTORIAN_TYPE, HISTORIAN_PATH, RETENTION));
 
-    private static final Setting<Settings> SPARKPLUG = Setting.group(
-            "Sparkplug",
-            List.of(Setting.flag("AllowCommands", false).help("Whether Sparkplug commands are passed on.")));
+    static final Setting<Settings> SPARKPLUG = Setting.group("Sparkplug", SparkplugSettings.ALL);
 
     /** Every section. */
     public static final List<Setting<?>> ALL =

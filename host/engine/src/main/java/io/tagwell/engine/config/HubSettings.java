@@ -1,6 +1,7 @@
 package io.tagwell.engine.config;
 
 import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.api.settings.Settings;
 import io.tagwell.engine.payload.DecoderRule;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -15,7 +16,8 @@ public record HubSettings(
         IngestRules ingest,
         Queueing queue,
         long diskReserveBytes,
-        String historianPath) {
+        String historianPath,
+        Settings sparkplug) {
     public static final HubSettings DEFAULTS = parse("{}");
 
     /**

@@ -1,6 +1,8 @@
 package io.tagwell.engine.config;
 
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.api.mqtt.Topics;
 import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.engine.payload.DecoderRule;
@@ -36,7 +38,16 @@ final class SettingsRules {
                         queue.get(HubKeys.HELD_ROWS),
                         queue.get(HubKeys.BACKPRESSURE_MODE)),
                 values.get(HubKeys.DISK).get(HubKeys.RESERVE_BYTES),
-                historianPath(values.get(HubKeys.HISTORIAN), problems));
+                historianPath(values.get(HubKeys.HISTORIAN), problems),
+                sparkplug(values.get(HubKeys.SPARKPLUG), problems));
+    }
+
+    private static Settings sparkplug(Settings section, Problems problems) {
+        String hostId = section.find(SparkplugSettings.HOST_ID).orElse("").strip();
+        if (hostId.contains("/") || Topics.fault("spBv1.0/STATE/" + hostId).isPresent()) {
+            problems.error("Sparkplug:HostId", "A host's ID is one level of a topic, without /, + or #");
+        }
+        return section;
     }
 
     static @Nullable TopicFilter filter(String text, String path, Problems problems) {

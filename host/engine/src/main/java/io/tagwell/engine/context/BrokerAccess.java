@@ -8,7 +8,6 @@ import io.tagwell.engine.ingest.Inlet;
 import io.tagwell.engine.ingest.Outcome;
 import io.tagwell.engine.plugins.PluginThread;
 import io.tagwell.engine.records.Facet;
-import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.routing.Feed;
 import io.tagwell.engine.routing.Interest;
@@ -21,29 +20,30 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One plugin instance's way to the built-in broker: it publishes into the journal, and subscribes by following it. */
 final class BrokerAccess implements BuiltInBroker {
     private final HubServices hub;
     private final String id;
-    private final Inlet inlet;
+    private final Supplier<Inlet> inlets;
     /** Completions and messages run plugin code, which must never hold up the journal or the router. */
     private final PluginThread callbacks;
 
     private final List<Feed> feeds = new ArrayList<>();
     private boolean closed;
 
-    BrokerAccess(HubServices hub, String id, Object plugin) {
+    BrokerAccess(HubServices hub, String id, Object plugin, Supplier<Inlet> inlets) {
         this.hub = hub;
         this.id = id;
-        inlet = hub.ingest().inlet(new Origin(Origin.Kind.PLUGIN, id));
+        this.inlets = inlets;
         callbacks = new PluginThread("broker-" + id, plugin);
     }
 
     @Override
     public CompletionStage<Void> publish(Message message) {
         CompletableFuture<Void> result = new CompletableFuture<>();
-        inlet.accept(message, new Outcome() {
+        inlets.get().accept(message, new Outcome() {
             @Override
             @SuppressWarnings("NullAway") // A stage of Void completes with null.
             public void stored() {

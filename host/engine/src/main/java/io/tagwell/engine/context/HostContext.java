@@ -7,12 +7,15 @@ import io.tagwell.api.Severity;
 import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.mqtt.BuiltInBroker;
 import io.tagwell.engine.events.Events;
+import io.tagwell.engine.ingest.Inlet;
 import io.tagwell.engine.plugins.Secrets;
+import io.tagwell.engine.records.Origin;
 import io.tagwell.runtime.tls.Pem;
 import io.tagwell.runtime.tls.PemTls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PrivateKey;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +30,21 @@ public class HostContext implements PluginContext, AutoCloseable {
 
     /** @param plugin any object of the plugin's, for its class loader */
     public HostContext(HubServices hub, String id, Object plugin, PluginState state, Secrets secrets) {
+        this(hub, id, plugin, state, secrets, always(hub.ingest().inlet(new Origin(Origin.Kind.PLUGIN, id))));
+    }
+
+    private static Supplier<Inlet> always(Inlet inlet) {
+        return () -> inlet;
+    }
+
+    /** @param inlets asked for each message that the plugin publishes to the built-in broker */
+    protected HostContext(
+            HubServices hub, String id, Object plugin, PluginState state, Secrets secrets, Supplier<Inlet> inlets) {
         this.hub = hub;
         this.id = id;
         this.state = state;
         this.secrets = secrets;
-        broker = new BrokerAccess(hub, id, plugin);
+        broker = new BrokerAccess(hub, id, plugin, inlets);
     }
 
     @Override
@@ -71,7 +84,7 @@ public class HostContext implements PluginContext, AutoCloseable {
 
     @Override
     public final void event(Severity severity, String message) {
-        if (!closed) {
+        if (!isMuted()) {
             hub.events()
                     .add(
                             severity == Severity.INFO ? Events.Kind.LIFECYCLE : Events.Kind.ERROR,
@@ -85,6 +98,11 @@ public class HostContext implements PluginContext, AutoCloseable {
     public final void warn(String message) throws IOException {
         event(Severity.WARNING, message);
         LastWarning.save(state, hub.clock().instant(), secrets.hideIn(message));
+    }
+
+    /** Whether the plugin's events are dropped. */
+    protected boolean isMuted() {
+        return closed;
     }
 
     protected final boolean isClosed() {

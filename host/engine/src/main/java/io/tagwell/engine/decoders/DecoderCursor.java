@@ -16,10 +16,17 @@ import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
-/** How far a format is decoded, saved together with what its decoder remembered at that point. One thread at a time. */
+/**
+ * How far a format is decoded, which is small and saved often, and what its decoder remembered at that point or an
+ * earlier one. The journal keeps what follows the snapshot. One thread at a time, but for {@link #backlog}.
+ */
 final class DecoderCursor {
     static final String PREFIX = "decoder/";
+
+    private static final String PROGRESS_PREFIX = "decoded/";
     private static final int VERSION = 1;
     private static final Interest UNDECODED = new Interest(TopicFilter.parse("#"), Facet.UNDECODED);
 
@@ -34,14 +41,15 @@ final class DecoderCursor {
     private final HubServices hub;
     private final String format;
     private final Feed feed;
-    private long saved;
+    /** The messages that are decoded, and not yet in a snapshot. */
+    private long sinceSnapshot;
+    /** As saved. A replay does not move it back. */
+    private long decoded;
 
     private DecoderCursor(HubServices hub, String format, long after) throws IOException {
         this.hub = hub;
         this.format = format;
         feed = hub.router().open("the decoder " + format, UNDECODED, after, Feed.ENDLESS);
-        feed.needsOnlyMatchesAnd(DecoderCursor::isDerived);
-        saved = after;
     }
 
     static DecoderCursor load(HubServices hub, String key) throws IOException {
@@ -52,12 +60,29 @@ final class DecoderCursor {
     static DecoderCursor create(HubServices hub, String format) throws IOException {
         DecoderCursor cursor = hub.router().paused(now -> new DecoderCursor(hub, format, now));
         try {
-            cursor.write(cursor.saved, new byte[0]);
+            cursor.save(cursor.feed.cursor(), 0, new byte[0]);
         } catch (IOException e) {
             cursor.feed.close();
             throw e;
         }
         return cursor;
+    }
+
+    /** The last sequence that a stored cursor names, which the journal must never give out again. */
+    static long furthest(StateStore store) throws IOException {
+        long furthest = 0;
+        for (String key : store.keys(PROGRESS_PREFIX)) {
+            furthest = Math.max(furthest, progress(store, key));
+        }
+        return furthest;
+    }
+
+    private static long progress(StateStore store, String key) throws IOException {
+        return store.get(key)
+                .map(bytes -> new BinaryReader(bytes)
+                        .expectVersion(VERSION, "decoder cursor")
+                        .varint())
+                .orElse(0L);
     }
 
     String format() {
@@ -68,56 +93,80 @@ final class DecoderCursor {
         return feed;
     }
 
-    /** Goes back to the saved point, and gives the snapshot that belongs to it. */
+    synchronized long backlog() {
+        return Math.max(0, feed.backlog() - sinceSnapshot);
+    }
+
+    /** Goes back to the snapshot, and gives it. */
     byte[] rewind() throws IOException {
-        feed.rewind();
-        return Saved.read(hub.state(), key()).snapshot();
+        synchronized (this) {
+            feed.rewind();
+            sinceSnapshot = 0;
+        }
+        return Saved.read(hub.state(), key(PREFIX)).snapshot();
     }
 
     /** The last samples of this format that reached the journal. They follow their message, so they are still there. */
     Derivation lastDerived() throws IOException {
-        Derivation last = new Derivation(format, 0, 0);
+        decoded = progress(hub.state(), key(PROGRESS_PREFIX));
         long tail = hub.journal().tail();
-        try (JournalReader<JournalRecord> reader = hub.journal().reader(feed.cursor(), DecoderCursor::isDerived)) {
+        Derivation last = new Derivation(format, decoded, Integer.MAX_VALUE);
+        IntPredicate derivedKeys = key -> Facet.SAMPLES.in(key) && !Facet.PUBLISHED.in(key);
+        try (JournalReader<JournalRecord> reader =
+                hub.journal().reader(Math.max(last.sequence(), feed.cursor()), derivedKeys)) {
             while (reader.position() < tail) {
                 for (JournalEntry<JournalRecord> entry : reader.read(tail, 4096, 1 << 20)) {
                     Derivation source = ((DerivedSamples) entry.record()).source();
-                    last = source != null && source.format().equalsIgnoreCase(format) ? source : last;
+                    last = source != null && source.format().equalsIgnoreCase(format) && source.isAfter(last)
+                            ? source
+                            : last;
                 }
             }
         }
         return last;
     }
 
-    /** Everything up to this sequence, {@code count} messages more, is decoded and its samples are on disk. */
-    void save(long sequence, long count, byte[] snapshot) throws IOException {
-        write(sequence, snapshot);
-        saved = sequence;
-        feed.confirm(sequence, count);
-        feed.keepAfter(sequence);
-    }
-
-    private void write(long sequence, byte[] snapshot) throws IOException {
-        byte[] record = new BinaryWriter()
-                .u8(VERSION)
-                .text(format)
-                .varint(sequence)
-                .bytes(snapshot)
-                .toBytes();
-        hub.state().commit(new Changes().put(key(), record));
+    /**
+     * Everything up to this sequence, {@code count} messages more, is decoded and its samples are on disk.
+     *
+     * @param snapshot as of that sequence, or null to keep the earlier one
+     */
+    void save(long sequence, long count, byte @Nullable [] snapshot) throws IOException {
+        Changes changes = new Changes()
+                .put(
+                        key(PROGRESS_PREFIX),
+                        new BinaryWriter()
+                                .u8(VERSION)
+                                .varint(Math.max(decoded, sequence))
+                                .toBytes());
+        if (snapshot != null) {
+            changes.put(
+                    key(PREFIX),
+                    new BinaryWriter()
+                            .u8(VERSION)
+                            .text(format)
+                            .varint(sequence)
+                            .bytes(snapshot)
+                            .toBytes());
+        }
+        hub.state().commit(changes);
+        synchronized (this) {
+            sinceSnapshot += count;
+            if (snapshot != null) {
+                feed.confirm(sequence, sinceSnapshot);
+                feed.keepAfter(sequence);
+                sinceSnapshot = 0;
+            }
+        }
     }
 
     /** Gives up the messages that wait. They stay stored only as long as the journal keeps them for others. */
     void delete() throws IOException {
-        hub.state().commit(new Changes().delete(key()));
+        hub.state().commit(new Changes().delete(key(PREFIX)).delete(key(PROGRESS_PREFIX)));
         feed.close();
     }
 
-    private static boolean isDerived(int key) {
-        return Facet.SAMPLES.in(key) && !Facet.PUBLISHED.in(key);
-    }
-
-    private String key() {
-        return PREFIX + format.toLowerCase(Locale.ROOT);
+    private String key(String prefix) {
+        return prefix + format.toLowerCase(Locale.ROOT);
     }
 }

@@ -1,22 +1,12 @@
 package io.tagwell.engine.decoders;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tagwell.api.Status;
 import io.tagwell.api.decoder.Decoder;
 import io.tagwell.api.decoder.DecoderFactory;
-import io.tagwell.api.decoder.ReceivedMessage;
-import io.tagwell.api.decoder.SampleSink;
-import io.tagwell.api.mqtt.Message;
-import io.tagwell.api.mqtt.Topics;
-import io.tagwell.api.value.Micros;
-import io.tagwell.api.value.Quality;
 import io.tagwell.engine.context.HubServices;
-import io.tagwell.engine.ingest.DecodedSample;
+import io.tagwell.engine.ingest.DecodedSamples;
 import io.tagwell.engine.ingest.Inlet;
 import io.tagwell.engine.ingest.Outcome;
-import io.tagwell.engine.payload.Reading;
-import io.tagwell.engine.plugins.ConditionLog;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.PluginThread;
 import io.tagwell.engine.plugins.Secrets;
@@ -31,39 +21,40 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one format's stored messages to its decoder, and stores the samples. */
 final class DecoderRunner extends Supervisor {
     private static final int MESSAGES_PER_CALL = 256;
-    private static final int BYTES_PER_CALL = 1 << 20;
-    private static final int MAX_PENDING = 4096;
-    private static final int MAX_SAMPLES = 100_000;
-    private static final Duration INTERVAL = Duration.ofSeconds(1);
-    private static final long LIVE_MICROS = 5_000_000;
+    private static final int BYTES_PER_CALL = 256 << 10;
+    private static final int MAX_PENDING = 1024;
+    /** How many samples, and messages, may wait for a change of the world. */
+    private static final int MAX_HELD = 250_000;
 
-    private record Received(Message message, long arrivalMicros, String origin, boolean live)
-            implements ReceivedMessage {}
-
-    /** @param refusal why the decoder could not read the message, or null */
-    private record Decoded(
-            Routed from,
-            List<DecodedSample> samples,
-            @Nullable String refusal) {}
+    private static final long MAX_HELD_BYTES = 32 << 20;
+    private static final Duration IDLE_INTERVAL = Duration.ofMillis(200);
+    private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration CATCH_UP_TIME = Duration.ofSeconds(2);
 
     private final HubServices hub;
     private final DecoderFactory factory;
+    private final Format format;
     private final DecoderCursor cursor;
     private final Sources sources;
+    private volatile @Nullable Session current;
 
-    DecoderRunner(
-            HubServices hub, DecoderFactory factory, DecoderCursor cursor, ConditionLog condition, Sources sources) {
-        super("decoder-" + cursor.format(), factory, condition, Secrets.NONE);
+    DecoderRunner(HubServices hub, DecoderFactory factory, Format format, Sources sources) {
+        super("decoder-" + format.name(), factory, format.condition(), Secrets.NONE);
         this.hub = hub;
         this.factory = factory;
-        this.cursor = cursor;
+        this.format = format;
+        this.cursor = format.cursor();
         this.sources = sources;
     }
 
@@ -71,19 +62,42 @@ final class DecoderRunner extends Supervisor {
         return factory;
     }
 
+    /** The decoder, once it has seen every message that was acknowledged before the call, if that does not take long. */
+    Optional<OpenDecoder> caughtUp() throws IOException {
+        hub.router().awaitTail();
+        Session session = current;
+        if (session == null) {
+            return Optional.empty();
+        }
+        CompletableFuture<Boolean> reached = new CompletableFuture<>();
+        session.askers.add(reached);
+        wake();
+        reached.completeOnTimeout(false, CATCH_UP_TIME.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        session.askers.removeIf(CompletableFuture::isDone);
+        return Optional.of(session.decoder);
+    }
+
     @Override
     protected void session(PluginThread calls) throws PluginFailure, IOException {
         cursor.feed().onReady(this::wake);
         byte[] snapshot = cursor.rewind();
-        try (CommandContext context = new CommandContext(hub, cursor.format(), factory, sources)) {
-            Session session =
-                    new Session(calls, cursor.lastDerived(), open(calls, () -> factory.open(snapshot, context)));
+        Derivation done = cursor.lastDerived();
+        try (FormatContext context = new FormatContext(hub, format, factory, sources)) {
+            Decoder decoder = open(calls, () -> factory.open(snapshot, context));
+            Session session = new Session(
+                    calls,
+                    done,
+                    new OpenDecoder(decoder, context, calls, hub.clock(), done.sequence()),
+                    snapshot.length);
             try {
+                current = session;
                 report(Status.RUNNING, null);
                 session.run();
             } finally {
+                current = null;
                 session.awaitPending(0);
-                close(calls, session.decoder);
+                close(calls, decoder);
             }
         } finally {
             cursor.feed().onReady(() -> {});
@@ -93,133 +107,183 @@ final class DecoderRunner extends Supervisor {
     private final class Session implements Outcome {
         private final PluginThread calls;
         private final Derivation done;
-        private final Decoder decoder;
-        private final Inlet inlet = hub.ingest().inlet(new Origin(Origin.Kind.PLUGIN, cursor.format()));
+        private final OpenDecoder decoder;
+        private final SnapshotPace pace;
+        private final WorldKeeper world = new WorldKeeper(hub, format.name());
+        private final Inlet inlet = hub.ingest().inlet(new Origin(Origin.Kind.PLUGIN, format.name()));
+        private final Queue<CompletableFuture<Boolean>> askers = new ConcurrentLinkedQueue<>();
+        private final List<OpenDecoder.Decoded> held = new ArrayList<>();
         private final AtomicInteger pending = new AtomicInteger();
         private volatile @Nullable IOException failure;
         private long taken = cursor.feed().cursor();
         private long unsaved;
-        private boolean idleEmitted;
+        private long heldSamples;
+        private long heldBytes;
+        private boolean worldChecked;
 
-        Session(PluginThread calls, Derivation done, Decoder decoder) {
+        Session(PluginThread calls, Derivation done, OpenDecoder decoder, int snapshotBytes) {
             this.calls = calls;
             this.done = done;
             this.decoder = decoder;
+            pace = new SnapshotPace(snapshotBytes);
         }
 
         void run() throws PluginFailure, IOException {
-            Deadline tick = Deadline.in(INTERVAL);
+            Deadline idleAt = Deadline.in(IDLE_INTERVAL);
+            Deadline saveAt = Deadline.in(SAVE_INTERVAL);
             while (!isStopping()) {
-                List<Routed> messages = take();
-                if (!messages.isEmpty()) {
-                    await(calls.submit(() -> messages.stream().map(this::decode).toList()))
-                            .forEach(this::store);
-                    awaitPending(MAX_PENDING);
-                } else if (!tick.passed()) {
-                    sleep(tick.left());
+                boolean busy = decodeSome();
+                Deadline compileAt = world.due();
+                if (compileAt != null && !compileAt.passed() && heldSamples < MAX_HELD && heldBytes < MAX_HELD_BYTES) {
+                    sleep(busy ? Duration.ZERO : compileAt.left());
+                    continue;
                 }
-                if (tick.passed()) {
-                    if (!cursor.feed().hasMore()) {
-                        idle();
-                    }
-                    save();
-                    tick = Deadline.in(INTERVAL);
+                // Each wait may use up the wake-up of a message that came meanwhile.
+                boolean waited = !held.isEmpty() || compileAt != null || idleAt.passed() || saveAt.passed();
+                storeHeld();
+                if (idleAt.passed()) {
+                    idle();
+                    idleAt = Deadline.in(IDLE_INTERVAL);
                 }
+                if (saveAt.passed()) {
+                    save(pace.isDue() ? await(calls.submit(decoder::snapshot)) : null);
+                    saveAt = Deadline.in(SAVE_INTERVAL);
+                }
+                if (!busy && !waited) {
+                    answerAskers();
+                    sleep(idleAt.left());
+                }
+            }
+            if (held.isEmpty() && pace.hasChanged()) {
+                save(calls.call(DRAIN_TIME, decoder::snapshot));
             }
         }
 
+        private boolean decodeSome() throws PluginFailure, IOException {
+            long before = unsaved;
+            List<Routed> records = take();
+            if (!records.isEmpty()) {
+                for (OpenDecoder.Decoded decoded : await(calls.submit(() -> decoder.decode(records)))) {
+                    hold(decoded);
+                }
+            }
+            return unsaved > before;
+        }
+
         private List<Routed> take() throws IOException {
-            List<Routed> messages = new ArrayList<>();
+            List<Routed> records = new ArrayList<>();
             long bytes = 0;
-            while (messages.size() < MESSAGES_PER_CALL && bytes < BYTES_PER_CALL) {
+            for (int count = 0; count < MESSAGES_PER_CALL && bytes < BYTES_PER_CALL; count++) {
                 Routed next = cursor.feed().poll();
                 if (next == null) {
                     break;
                 }
                 taken = next.sequence();
                 unsaved++;
-                if (((StoredMessage) next.record()).decoder().equalsIgnoreCase(cursor.format())) {
-                    messages.add(next);
+                pace.changed(next.bytes());
+                if (!(next.record() instanceof StoredMessage stored)
+                        || stored.decoder().equalsIgnoreCase(format.name())) {
+                    records.add(next);
                     bytes += next.bytes();
                 }
             }
-            return messages;
+            return records;
         }
 
-        /** On the plugin's thread. An Error is no fault of the message, so it ends the session and skips nothing. */
-        private Decoded decode(Routed from) {
-            StoredMessage stored = (StoredMessage) from.record();
-            Message message = stored.message();
-            boolean live = from.sequence() > done.sequence() && now() - stored.arrivalMicros() < LIVE_MICROS;
-            Message copy = new Message(message.topic(), message.payload().clone(), message.qos(), message.retained());
-            List<DecodedSample> samples = new ArrayList<>();
-            try {
-                decoder.decode(
-                        new Received(
-                                copy, stored.arrivalMicros(), stored.origin().toString(), live),
-                        sinkInto(samples));
-                return new Decoded(from, samples, null);
-            } catch (Exception e) {
-                return new Decoded(
-                        from,
-                        List.of(),
-                        "Not " + cursor.format() + ": " + Objects.toString(e.getMessage(), e.toString()));
+        /** What a replayed message did to the world is in force already, since that precedes its samples. */
+        private void hold(OpenDecoder.Decoded decoded) {
+            long sequence = decoded.from().sequence();
+            if (sequence >= done.sequence()) {
+                held.add(decoded);
+                heldSamples += 1 + decoded.samples().size();
+                heldBytes += decoded.from().bytes();
+            }
+            if (sequence > done.sequence() && decoded.samples().changesWorld()) {
+                world.changed();
             }
         }
 
-        private void store(Decoded decoded) {
-            long sequence = decoded.from().sequence();
-            if (sequence < done.sequence()) {
+        private void storeHeld() throws PluginFailure, IOException {
+            if (world.due() != null) {
+                putWorld();
+            }
+            for (OpenDecoder.Decoded decoded : held) {
+                long sequence = decoded.from().sequence();
+                String refusal = decoded.samples().refusal();
+                if (refusal != null
+                        && sequence > done.sequence()
+                        && decoded.from().record() instanceof StoredMessage stored) {
+                    pending.incrementAndGet();
+                    inlet.refuseStored(stored, refusal, this);
+                }
+                pending.incrementAndGet();
+                inlet.derive(decoded.samples(), new Derivation(format.name(), sequence, 0), done, this);
+            }
+            held.clear();
+            heldSamples = 0;
+            heldBytes = 0;
+            awaitPending(MAX_PENDING);
+        }
+
+        private void putWorld() throws PluginFailure, IOException {
+            world.put(await(calls.submit(decoder::world)));
+            worldChecked = true;
+        }
+
+        private void idle() throws PluginFailure, IOException {
+            if (cursor.feed().hasMore()) {
                 return;
             }
-            pending.incrementAndGet();
-            if (decoded.refusal() != null) {
-                inlet.refuseStored((StoredMessage) decoded.from().record(), decoded.refusal(), this);
-            } else {
-                inlet.derive(decoded.samples(), new Derivation(cursor.format(), sequence, 0), done, this);
+            DecodedSamples samples = await(calls.submit(decoder::idle));
+            // Another version of the plugin may make another world of the same snapshot.
+            if (samples.changesWorld() || !worldChecked) {
+                putWorld();
             }
-        }
-
-        private void idle() throws PluginFailure {
-            List<DecodedSample> samples = await(calls.submit(() -> {
-                List<DecodedSample> emitted = new ArrayList<>();
-                decoder.idle(now(), sinkInto(emitted));
-                return emitted;
-            }));
-            if (!samples.isEmpty()) {
-                idleEmitted = true;
+            if (samples.size() > 0) {
+                pace.changed(0);
                 pending.incrementAndGet();
                 inlet.derive(samples, null, done, this);
             }
         }
 
+        private void answerAskers() {
+            List<CompletableFuture<Boolean>> asked =
+                    askers.stream().filter(asker -> !asker.isDone()).toList();
+            if (!asked.isEmpty() && !cursor.feed().hasMore()) {
+                awaitPending(0);
+                asked.forEach(asker -> asker.complete(true));
+                wake();
+            }
+        }
+
         /** The samples go to disk before the cursor that says they are there. */
-        private void save() throws PluginFailure, IOException {
-            if (unsaved == 0 && !idleEmitted) {
+        private void save(byte @Nullable [] snapshot) throws IOException {
+            if (unsaved == 0 && snapshot == null) {
                 return;
             }
-            byte[] snapshot = await(calls.submit(() -> requireNonNull(decoder.snapshot(), "The snapshot is null")));
             awaitPending(0);
             IOException failed = failure;
             if (failed != null) {
                 throw failed;
             }
             cursor.save(taken, unsaved, snapshot);
+            if (snapshot != null) {
+                pace.written(snapshot.length);
+            }
             unsaved = 0;
-            idleEmitted = false;
             succeeded();
         }
 
         void awaitPending(int atMost) {
             while (pending.get() > atMost) {
-                sleep(INTERVAL);
+                sleep(SAVE_INTERVAL);
             }
         }
 
         @Override
         public void stored() {
             int left = pending.decrementAndGet();
-            if (left == 0 || left == MAX_PENDING) {
+            if (left == MAX_PENDING || left == 0) {
                 wake();
             }
         }
@@ -234,23 +298,5 @@ final class DecoderRunner extends Supervisor {
             failure = cause;
             stored();
         }
-    }
-
-    private long now() {
-        return Micros.of(hub.clock().instant());
-    }
-
-    private static SampleSink sinkInto(List<DecodedSample> samples) {
-        return (topic, field, timeMicros, value, quality, timing) -> {
-            if (samples.size() >= MAX_SAMPLES) {
-                throw new IllegalArgumentException("the message is past the limit of 100,000 samples");
-            }
-            if (Topics.fault(topic).isPresent() || topic.startsWith("$") || quality < 0 || quality > Quality.MAX) {
-                throw new IllegalArgumentException(
-                        "the decoder gave an illegal topic or quality for the field " + field);
-            }
-            Reading reading = new Reading(topic, requireNonNull(field), timeMicros, requireNonNull(value), quality);
-            samples.add(new DecodedSample(reading, requireNonNull(timing)));
-        };
     }
 }

@@ -1,19 +1,31 @@
 package io.tagwell.engine.decoders;
 
+import io.tagwell.api.SetupException;
+import io.tagwell.api.UnavailableException;
+import io.tagwell.api.decoder.Command;
+import io.tagwell.api.decoder.Decoder;
 import io.tagwell.api.decoder.DecoderFactory;
+import io.tagwell.api.mqtt.SparkplugSettings;
+import io.tagwell.api.settings.Setting;
+import io.tagwell.api.settings.Settings;
+import io.tagwell.api.value.Value;
+import io.tagwell.engine.config.HubSettings;
+import io.tagwell.engine.context.Counters;
 import io.tagwell.engine.context.HubServices;
-import io.tagwell.engine.events.Events;
 import io.tagwell.engine.payload.DecoderRule;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.ConditionLog;
 import io.tagwell.engine.plugins.Plugin;
 import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.engine.plugins.Supervisor;
+import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.sources.Sources;
+import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -21,14 +33,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The plugin formats. Each has a cursor from the moment it is named or its plugin is seen, with or without the plugin. */
 public final class Decoders {
+    private static final Origin BUILT_IN = new Origin(Origin.Kind.DEVICE, "");
+    private static final Settings NO_SECTION = new Settings() {
+        @Override
+        public <T> Optional<T> find(Setting<T> setting) {
+            return Optional.empty();
+        }
+    };
+
     private static final class Slot {
-        final DecoderCursor cursor;
-        final ConditionLog condition;
+        final Format format;
         volatile @Nullable DecoderRunner runner;
 
-        Slot(DecoderCursor cursor, Events events) {
-            this.cursor = cursor;
-            this.condition = new ConditionLog(cursor.format(), events);
+        Slot(Format format) {
+            this.format = format;
         }
     }
 
@@ -37,23 +55,46 @@ public final class Decoders {
     private final Sources sources;
     private final Map<String, Slot> slots = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private Set<String> named = Set.of();
+    private volatile HubSettings settings = HubSettings.DEFAULTS;
+    /** The built-in broker's devices could not have left a will at some time, and the decoders have yet to hear it. */
+    private volatile boolean interruptionDue = true;
+
+    private volatile boolean storing = true;
 
     public Decoders(HubServices hub, Plugins plugins, Sources sources) throws IOException {
         this.hub = hub;
         this.plugins = plugins;
         this.sources = sources;
         for (String key : hub.state().keys(DecoderCursor.PREFIX)) {
-            DecoderCursor cursor = DecoderCursor.load(hub, key);
-            slots.put(cursor.format(), new Slot(cursor, hub.events()));
+            add(DecoderCursor.load(hub, key));
         }
+        tick();
+    }
+
+    /** The last sequence that a stored cursor names, which the journal must never give out again. */
+    public static long furthestCursor(StateStore state) throws IOException {
+        return DecoderCursor.furthest(state);
+    }
+
+    private void add(DecoderCursor cursor) {
+        String name = cursor.format();
+        boolean sparkplug = name.equalsIgnoreCase(SparkplugSettings.FORMAT);
+        slots.put(
+                name,
+                new Slot(new Format(
+                        cursor,
+                        new ConditionLog(name, hub.events()),
+                        new Counters(),
+                        () -> sparkplug ? settings.sparkplug() : NO_SECTION)));
     }
 
     /** Call it before ingest gets the rules, so that no message of a new format precedes its cursor. */
     @SuppressWarnings("ReferenceEquality")
-    public synchronized void apply(List<DecoderRule> rules) throws IOException {
+    public synchronized void apply(HubSettings changed) throws IOException {
+        settings = changed;
         Set<String> formats = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         plugins.decoders().forEach(plugin -> formats.add(plugin.type()));
-        rules.stream()
+        changed.ingest().decoders().stream()
                 .map(DecoderRule::format)
                 .filter(f -> !DecoderRule.BUILT_IN_FORMATS.contains(f))
                 .forEach(formats::add);
@@ -67,24 +108,35 @@ public final class Decoders {
         }
         for (String format : formats) {
             if (!slots.containsKey(format)) {
-                slots.put(format, new Slot(DecoderCursor.create(hub, format), hub.events()));
+                add(DecoderCursor.create(hub, format));
             }
         }
         slots.values().forEach(this::run);
     }
 
     private @Nullable DecoderFactory factoryOf(Slot slot) {
-        return plugins.decoder(slot.cursor.format()).map(Plugin::factory).orElse(null);
+        return plugins.decoder(slot.format.name()).map(Plugin::factory).orElse(null);
     }
 
     private void run(Slot slot) {
         DecoderFactory factory = factoryOf(slot);
         if (factory == null) {
-            slot.condition.set(Condition.idle(true, slot.cursor.format(), null));
+            slot.format.condition().set(Condition.idle(true, slot.format.name(), null));
         } else if (slot.runner == null) {
-            DecoderRunner runner = new DecoderRunner(hub, factory, slot.cursor, slot.condition, sources);
+            DecoderRunner runner = new DecoderRunner(hub, factory, slot.format, sources);
             slot.runner = runner;
             runner.start();
+        }
+    }
+
+    /** Tells the decoders when the hub has been down, or has stopped storing. Call it a few times a second. */
+    public void tick() {
+        boolean now = hub.ingest().admission().obstacle().isEmpty();
+        boolean due = interruptionDue || (storing && !now);
+        storing = now;
+        interruptionDue = false;
+        if (due && !slots.isEmpty()) {
+            hub.ingest().inlet(BUILT_IN).interrupt(() -> interruptionDue = true);
         }
     }
 
@@ -94,17 +146,38 @@ public final class Decoders {
         if (slot == null || named.contains(format)) {
             return false;
         }
-        slot.cursor.delete();
+        slot.format.cursor().delete();
         slots.remove(format);
         return true;
     }
 
+    /** See {@link Decoder#describe}. */
+    public Optional<String> describe(String format, @Nullable String topic)
+            throws IOException, SetupException, UnavailableException {
+        return open(format).describe(topic);
+    }
+
+    /** Makes a {@link Decoder#command} and sends it. Nothing if the decoder knows no such series. */
+    public Optional<Command> command(String format, String topic, String field, Value value)
+            throws IOException, SetupException, UnavailableException {
+        return open(format).command(topic, field, value);
+    }
+
+    private OpenDecoder open(String format) throws IOException, UnavailableException {
+        Slot slot = slots.get(format);
+        DecoderRunner runner = slot == null ? null : slot.runner;
+        return (runner == null ? Optional.<OpenDecoder>empty() : runner.caughtUp())
+                .orElseThrow(() -> new UnavailableException("The plugin for " + format + " is not running"));
+    }
+
     public List<DecoderStatus> status() {
         return slots.values().stream()
-                .map(slot -> new DecoderStatus(
-                        slot.cursor.format(),
-                        slot.condition.current(),
-                        slot.cursor.feed().backlog()))
+                .map(slot -> slot.format)
+                .map(format -> new DecoderStatus(
+                        format.name(),
+                        format.condition().current(),
+                        format.cursor().backlog(),
+                        format.counters().values()))
                 .toList();
     }
 

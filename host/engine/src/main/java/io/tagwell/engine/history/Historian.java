@@ -61,7 +61,9 @@ public final class Historian implements AutoCloseable {
             for (JournalEntry<JournalRecord> entry : entries) {
                 Samples samples = ((TopicRecord) entry.record()).samples();
                 for (int i = 0; i < samples.size(); i++) {
-                    history.add(samples.series(i), samples.timeMicros(i), samples.value(i), samples.quality(i));
+                    if (samples.archived(i)) {
+                        history.add(samples.series(i), samples.timeMicros(i), samples.value(i), samples.quality(i));
+                    }
                 }
             }
             added = through;

@@ -3,6 +3,7 @@ package io.tagwell.engine.hub;
 import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.engine.broker.BrokerStorage;
 import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.config.ConfigSnapshot;
@@ -158,6 +159,7 @@ public final class Engine implements Closeable {
         engine.every("watch the disk", () -> {
             engine.keeper.watchDisk();
             engine.ingest.tick();
+            engine.decoders.tick();
         });
         engine.every("tidy the journal", engine.keeper::tidy);
         engine.every("thin the journal", engine.keeper::thin);
@@ -192,7 +194,8 @@ public final class Engine implements Closeable {
             keeper.reserve(config.settings().diskReserveBytes());
             attempt("watch the disk", keeper::watchDisk);
             boolean decoding = attempt("start the decoders", () -> {
-                decoders.apply(config.settings().ingest().decoders());
+                decoders.apply(config.settings());
+                ingest.allowSparkplugCommands(config.settings().sparkplug().get(SparkplugSettings.ALLOW_COMMANDS));
                 ingest.configure(config.settings().ingest());
             });
             boolean delivering = attempt("start the destinations", () -> deliveries.apply(config));

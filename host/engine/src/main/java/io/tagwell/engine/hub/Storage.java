@@ -1,6 +1,7 @@
 package io.tagwell.engine.hub;
 
 import io.tagwell.engine.broker.LocalBrokerStorage;
+import io.tagwell.engine.decoders.Decoders;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.ingest.Admission;
@@ -67,6 +68,7 @@ record Storage(
                 Math.max(Math.max(history.sealedThrough(), values.checkpointed()), Deliveries.furthestCursor(state));
         seen = Math.max(seen, Models.furthestChange(state));
         seen = Math.max(seen, LocalBrokerStorage.checkpointed(state));
+        seen = Math.max(seen, Decoders.furthestCursor(state));
         CommitHook beforeCommit = () -> {
             admission.checkCommit();
             dictionary.sync();

@@ -1,5 +1,6 @@
 package io.tagwell.engine.ingest;
 
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.payload.DecoderRule;
@@ -10,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses how a topic's payloads are read. Immutable. */
 final class DecoderRules {
-    static final String SPARKPLUG_FORMAT = "Eclipse.SparkplugB";
+
     private static final DecoderRule SPARKPLUG = new DecoderRule(
-            TopicFilter.parse(SparkplugTopics.PREFIX + "#"), SPARKPLUG_FORMAT, null, null, null, false, null);
+            TopicFilter.parse(SparkplugTopics.PREFIX + "#"), SparkplugSettings.FORMAT, null, null, null, false, null);
 
     private final List<DecoderRule> rules;
     private final DecoderRule otherwise;

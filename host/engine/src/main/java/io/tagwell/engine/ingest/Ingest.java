@@ -1,6 +1,5 @@
 package io.tagwell.engine.ingest;
 
-import io.tagwell.api.decoder.SampleSink;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
@@ -17,6 +16,7 @@ import io.tagwell.engine.records.Derivation;
 import io.tagwell.engine.records.DerivedSamples;
 import io.tagwell.engine.records.Envelope;
 import io.tagwell.engine.records.Fingerprint;
+import io.tagwell.engine.records.Interruption;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.Refusal;
@@ -70,6 +70,7 @@ public final class Ingest {
     private final Clock clock;
 
     private volatile DecoderRules rules;
+    private volatile boolean sparkplugCommands;
     private HubSettings.IngestRules settings = HubSettings.DEFAULTS.ingest();
     private Sampler sampler;
     private Silences silences = new Silences();
@@ -96,7 +97,16 @@ public final class Ingest {
     }
 
     public Inlet inlet(Origin origin) {
-        return new Inlet(this, origin);
+        return new Inlet(this, origin, false);
+    }
+
+    /** An inlet whose messages may use the disk reserve: for the few that tell devices to hold their data. */
+    public Inlet reserveInlet(Origin origin) {
+        return new Inlet(this, origin, true);
+    }
+
+    public void allowSparkplugCommands(boolean allowed) {
+        sparkplugCommands = allowed;
     }
 
     public Admission admission() {
@@ -140,7 +150,8 @@ public final class Ingest {
         long fingerprint = decoded ? Fingerprint.of(message.payload()) : 0;
         String decoder = decoded && !builtIn && message.payload().length > 0 ? rule.format() : "";
         synchronized (this) {
-            if (isAdmitted(inlet, admission.obstacle(), outcome)) {
+            if (isAdmitted(
+                    inlet, inlet.usesReserve() ? admission.obstacleToReserve() : admission.obstacle(), outcome)) {
                 Topic topic = dictionary.obtainTopic(message.topic());
                 boolean repeat = decoded && topic != null && sampler.repeats(topic, fingerprint);
                 if (repeat && message.retained() && inlet.origin().kind() == Origin.Kind.SOURCE) {
@@ -153,7 +164,7 @@ public final class Ingest {
         }
     }
 
-    private static void check(Origin origin, Message message) throws RefusedPayloadException {
+    private void check(Origin origin, Message message) throws RefusedPayloadException {
         Optional<String> fault = Topics.fault(message.topic());
         if (fault.isPresent()) {
             throw new RefusedPayloadException("Not a topic: " + fault.get());
@@ -164,10 +175,7 @@ public final class Ingest {
         if (message.payload().length > Message.MAX_PAYLOAD_BYTES) {
             throw new RefusedPayloadException(TOO_LARGE);
         }
-        boolean relayed = origin.kind() == Origin.Kind.REST || origin.kind() == Origin.Kind.SOURCE;
-        if (relayed && SparkplugTopics.isCommand(message.topic())) {
-            throw new RefusedPayloadException("Sparkplug commands move machines, and are not passed on");
-        }
+        SparkplugCommands.check(origin, message, sparkplugCommands);
     }
 
     private void store(
@@ -193,15 +201,33 @@ public final class Ingest {
                 topic == null ? 0 : topic.id(), message, inlet.origin(), now, decoder, ownSamples, envelope));
         sampled(topic, ownSamples, rule.staleAfter(), now, records);
         below.forEach((name, theirs) -> addDerived(name, theirs, null, null, rule.staleAfter(), now, records));
+        addCertificate(message, now, records);
         messages++;
         addLeftOut(inlet.origin(), message.topic(), message.payload(), now, records);
         appender.append(inlet, records, null, outcome);
     }
 
+    /** The built-in broker is Sparkplug-aware: it retains the latest birth of each node and device. */
+    private void addCertificate(Message message, long now, List<JournalRecord> records) {
+        String name = SparkplugTopics.certificateOf(message.topic());
+        if (name != null) {
+            Topic topic = dictionary.obtainTopic(name);
+            Message certificate = new Message(name, message.payload(), message.qos(), true);
+            records.add(new StoredMessage(
+                    topic == null ? 0 : topic.id(),
+                    certificate,
+                    new Origin(Origin.Kind.BROKER, ""),
+                    now,
+                    "",
+                    Samples.NONE,
+                    Envelope.NONE));
+        }
+    }
+
     private void addDerived(
             String name,
             List<Reading> readings,
-            @Nullable List<SampleSink.Timing> timings,
+            @Nullable List<DecodedSamples.Kind> timings,
             @Nullable Derivation source,
             @Nullable Duration staleAfter,
             long now,
@@ -279,32 +305,25 @@ public final class Ingest {
     }
 
     synchronized void derive(
-            Inlet inlet, List<DecodedSample> decoded, @Nullable Derivation source, Derivation done, Outcome outcome) {
+            Inlet inlet, DecodedSamples decoded, @Nullable Derivation source, Derivation done, Outcome outcome) {
         if (!isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
             return;
         }
         long now = Micros.of(clock.instant());
         List<JournalRecord> records = new ArrayList<>();
-        Map<String, List<DecodedSample>> byTopic = decoded.stream()
-                .collect(Collectors.groupingBy(
-                        sample -> sample.reading().topic(), LinkedHashMap::new, Collectors.toList()));
         int part = 0;
-        for (Map.Entry<String, List<DecodedSample>> topic : byTopic.entrySet()) {
+        for (DecodedSamples.OfTopic each : decoded.topics()) {
             Derivation named = source == null ? null : new Derivation(source.format(), source.sequence(), part++);
             if (named == null || named.isAfter(done)) {
-                List<Reading> readings =
-                        topic.getValue().stream().map(DecodedSample::reading).toList();
-                List<SampleSink.Timing> timings =
-                        topic.getValue().stream().map(DecodedSample::timing).toList();
                 addDerived(
-                        topic.getKey(),
-                        readings,
-                        timings,
+                        each.topic(),
+                        each.readings(),
+                        each.kinds(),
                         named,
-                        rules.of(topic.getKey()).staleAfter(),
+                        rules.of(each.topic()).staleAfter(),
                         now,
                         records);
-                addLeftOut(inlet.origin(), topic.getKey(), new byte[0], now, records);
+                addLeftOut(inlet.origin(), each.topic(), new byte[0], now, records);
             }
         }
         if (records.isEmpty()) {
@@ -317,6 +336,13 @@ public final class Ingest {
     synchronized void mark(Inlet inlet, JournalRecord record, Outcome outcome) {
         if (isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
             appender.append(inlet, List.of(record), null, outcome);
+        }
+    }
+
+    synchronized void interrupt(Inlet inlet, Outcome outcome) {
+        if (isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
+            appender.append(
+                    inlet, List.of(new Interruption(inlet.origin(), Micros.of(clock.instant()))), null, outcome);
         }
     }
 

@@ -8,7 +8,6 @@ import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.StoredMessage;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Inlet {
     private final Ingest ingest;
     private final Origin origin;
+    private final boolean usesReserve;
     private volatile @Nullable IOException failure;
 
-    Inlet(Ingest ingest, Origin origin) {
+    Inlet(Ingest ingest, Origin origin, boolean usesReserve) {
         this.ingest = ingest;
+        this.usesReserve = usesReserve;
         this.origin = origin;
     }
 
@@ -56,13 +57,37 @@ public final class Inlet {
      * @param source the stored message that it comes from, with part 0; null for a timeout's samples
      * @param done the last part that is in the journal already
      */
-    public void derive(List<DecodedSample> samples, @Nullable Derivation source, Derivation done, Outcome outcome) {
+    public void derive(DecodedSamples samples, @Nullable Derivation source, Derivation done, Outcome outcome) {
         ingest.derive(this, samples, source, done, outcome);
     }
 
     /** Puts a stored message that its decoder cannot read in the reject feed. It may use the disk reserve. */
     public void refuseStored(StoredMessage stored, String reason, Outcome outcome) {
         ingest.refuseStored(this, stored, reason, outcome);
+    }
+
+    /**
+     * Tells decoders that messages of this origin may have been missed here. It may use the disk reserve.
+     *
+     * @param onFailure runs if that could not be stored, and must be quick
+     */
+    public void interrupt(Runnable onFailure) {
+        ingest.interrupt(this, new Outcome() {
+            @Override
+            public void stored() {}
+
+            @Override
+            public void refused(String reason) {}
+
+            @Override
+            public void failed(IOException cause) {
+                onFailure.run();
+            }
+        });
+    }
+
+    boolean usesReserve() {
+        return usesReserve;
     }
 
     Origin origin() {

@@ -1,6 +1,5 @@
 package io.tagwell.engine.ingest;
 
-import io.tagwell.api.decoder.SampleSink;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
 import io.tagwell.engine.events.Events;
@@ -74,7 +73,8 @@ final class Sampler {
     }
 
     /** @param timings one for each reading, or null if their times decide */
-    Samples sample(@Nullable Topic topic, List<Reading> readings, @Nullable List<SampleSink.Timing> timings, long now) {
+    Samples sample(
+            @Nullable Topic topic, List<Reading> readings, @Nullable List<DecodedSamples.Kind> timings, long now) {
         if (topic == null || readings.isEmpty()) {
             fieldsLeftOut += readings.size();
             return Samples.NONE;
@@ -85,19 +85,33 @@ final class Sampler {
         for (int i = 0; i < readings.size(); i++) {
             Reading reading = readings.get(i);
             Series known = topic.find(reading.field(), i);
+            DecodedSamples.Kind timing = timings == null ? DecodedSamples.Kind.BY_TIME : timings.get(i);
+            if (timing == DecodedSamples.Kind.MARK || timing == DecodedSamples.Kind.TRANSIENT_MARK) {
+                if (known != null && stateOf(known).quality != reading.quality()) {
+                    mark(
+                            known,
+                            reading.quality(),
+                            reading.timeMicros(),
+                            timing == DecodedSamples.Kind.MARK
+                                    ? Samples.Standing.MARKER
+                                    : Samples.Standing.TRANSIENT_MARKER,
+                            samples);
+                }
+                continue;
+            }
             known = known != null ? known : dictionary.addSeries(topic, reading.field());
             if (known == null) {
                 fieldsLeftOut++;
                 continue;
             }
             SeriesState state = stateOf(known);
-            SampleSink.Timing timing = timings == null ? SampleSink.Timing.BY_TIME : timings.get(i);
+
             long time = reading.timeMicros();
             if (time == Reading.ON_ARRIVAL) {
                 time = after(state.lastArrival, arrival);
                 state.lastArrival = time;
                 topicState.lastArrival = Math.max(time, i == 0 ? time : topicState.lastArrival);
-                timing = SampleSink.Timing.CURRENT;
+                timing = DecodedSamples.Kind.CURRENT;
             }
             samples.add(
                     known.id(),
@@ -115,11 +129,11 @@ final class Sampler {
     }
 
     private Samples.Standing judge(
-            Series known, SeriesState state, Reading reading, long time, SampleSink.Timing timing, long now) {
-        if (timing == SampleSink.Timing.HISTORICAL) {
+            Series known, SeriesState state, Reading reading, long time, DecodedSamples.Kind timing, long now) {
+        if (timing == DecodedSamples.Kind.HISTORICAL) {
             return Samples.Standing.LATE;
         }
-        if (timing == SampleSink.Timing.BY_TIME && time < state.newest) {
+        if (timing == DecodedSamples.Kind.BY_TIME && time < state.newest) {
             state.lateSince = state.lateSince == NEVER ? now : state.lateSince;
             if (now - state.lateSince >= ONLY_LATE_MICROS && state.quality == Quality.GOOD) {
                 state.quality = Quality.UNCERTAIN;
@@ -130,12 +144,10 @@ final class Sampler {
         state.value = reading.value();
         state.quality = reading.quality();
         state.heldNumber |= reading.value().isNumber();
-        if (timing == SampleSink.Timing.MARKER) {
-            return Samples.Standing.MARKER;
-        }
+
         state.newest = time;
         state.lateSince = NEVER;
-        return Samples.Standing.CURRENT;
+        return timing == DecodedSamples.Kind.TRANSIENT ? Samples.Standing.TRANSIENT : Samples.Standing.CURRENT;
     }
 
     /** How many readings found no room for their series since the last call. */
@@ -175,14 +187,16 @@ final class Sampler {
 
     private Samples markers(List<Series> marked, int quality, long now) {
         Samples samples = new Samples(marked.size());
-        for (Series each : marked) {
-            SeriesState state = stateOf(each);
-            if (state.value != null) {
-                state.quality = quality;
-                samples.add(each.id(), Math.max(now, state.newest + 1), state.value, quality, Samples.Standing.MARKER);
-            }
-        }
+        marked.forEach(each -> mark(each, quality, now, Samples.Standing.MARKER, samples));
         return samples;
+    }
+
+    private void mark(Series marked, int quality, long time, Samples.Standing standing, Samples samples) {
+        SeriesState state = stateOf(marked);
+        if (state.value != null) {
+            state.quality = quality;
+            samples.add(marked.id(), Math.max(time, state.newest + 1), state.value, quality, standing);
+        }
     }
 
     private TopicState stateOf(Topic topic) {

@@ -15,6 +15,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int STATE_CHANGE = 5;
     private static final byte[] NO_PAYLOAD = {};
     private static final int ENVELOPED_MESSAGE = 6;
+    private static final int INTERRUPTION = 7;
     private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
 
     @Override
@@ -58,6 +59,9 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
                 out.text(source.format()).varint(source.sequence()).varint(source.part());
             }
             derived.samples().write(out, derived.arrivalMicros(), packed ? new PackedNumbers(NO_PAYLOAD) : null);
+        } else if (record instanceof Interruption gap) {
+            writeOrigin(gap.origin(), out.u8(INTERRUPTION));
+            out.int64(gap.arrivalMicros());
         } else if (record instanceof Refusal refusal) {
             out.u8(REFUSAL).text(refusal.topic());
             writeOrigin(refusal.origin(), out);
@@ -81,6 +85,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
             case DERIVED -> readDerived(in);
             case REFUSAL -> new Refusal(in.text(), readOrigin(in), in.int64(), in.text(), in.bytes(), in.varint());
             case STATE_CHANGE -> new StateChange(StateChange.Owner.values()[in.u8()], in.bytes());
+            case INTERRUPTION -> new Interruption(readOrigin(in), in.int64());
             case BARRIER -> new Barrier();
             default ->
                 throw new IllegalStateException("The journal has a record of kind " + kind + ", from a later Tagwell");

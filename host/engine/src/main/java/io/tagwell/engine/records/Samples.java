@@ -16,14 +16,19 @@ public final class Samples {
     private static final int NEW_TIME = 4;
     private static final int NOT_GOOD = 8;
     private static final int PACKED = 16;
-    private static final int FLAG_BITS = 2;
+    private static final int TRANSIENT = 32;
+    private static final int STANDING = LATE | MARKER | TRANSIENT;
+    private static final int FLAG_BITS = 6;
 
     /** How a sample stands to its series' current value. */
     public enum Standing {
         CURRENT,
         LATE,
         /** Current, but not a reading: it makes no other sample late. */
-        MARKER
+        MARKER,
+        /** Current, and left out of history. */
+        TRANSIENT,
+        TRANSIENT_MARKER
     }
 
     private final int[] series;
@@ -49,6 +54,8 @@ public final class Samples {
                     case CURRENT -> 0;
                     case LATE -> LATE;
                     case MARKER -> MARKER;
+                    case TRANSIENT -> TRANSIENT;
+                    case TRANSIENT_MARKER -> TRANSIENT | MARKER;
                 });
     }
 
@@ -84,6 +91,11 @@ public final class Samples {
         return (qualityAndFlags[sample] & LATE) != 0;
     }
 
+    /** Whether it belongs in history. */
+    public boolean archived(int sample) {
+        return (qualityAndFlags[sample] & TRANSIENT) == 0;
+    }
+
     public boolean marker(int sample) {
         return (qualityAndFlags[sample] & MARKER) != 0;
     }
@@ -101,7 +113,7 @@ public final class Samples {
             boolean newTime = times[i] != lastTime;
             boolean notGood = quality(i) != Quality.GOOD;
             PackedNumbers packer = values[i].type() == ValueType.DOUBLE ? numbers : null;
-            out.u8((qualityAndFlags[i] & (LATE | MARKER))
+            out.u8((qualityAndFlags[i] & STANDING)
                     | (packer != null ? PACKED : 0)
                     | (newTime ? NEW_TIME : 0)
                     | (notGood ? NOT_GOOD : 0));
@@ -138,7 +150,7 @@ public final class Samples {
             }
             int quality = (flags & NOT_GOOD) != 0 ? in.smallVarint() : Quality.GOOD;
             Value value = (flags & PACKED) != 0 ? Value.of(numbers.read(in)) : in.value();
-            samples.add(series, time, value, quality, flags & (LATE | MARKER));
+            samples.add(series, time, value, quality, flags & STANDING);
         }
         return samples;
     }

@@ -4,6 +4,7 @@ import io.tagwell.api.Severity;
 import io.tagwell.api.Status;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.source.SourceContext;
+import io.tagwell.engine.context.Counters;
 import io.tagwell.engine.context.HostContext;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.StoredPluginState;
@@ -17,6 +18,7 @@ import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.threads.Deadline;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one open source's messages into ingest, holds the source back, and runs its acknowledgments in order. */
 final class SourceIntake extends HostContext implements SourceContext {
+    static final String STORED = "stored";
+    static final String REFUSED = "refused";
+
     /** Enough to keep commits full behind a slow disk. */
     private static final int WINDOW_MESSAGES = 8192;
 
@@ -110,13 +115,13 @@ final class SourceIntake extends HostContext implements SourceContext {
 
         @Override
         public void stored() {
-            counters.stored.increment();
+            counters.increment(STORED);
             queueAcknowledgment();
         }
 
         @Override
         public void refused(String reason) {
-            counters.refused.increment();
+            counters.increment(REFUSED);
             event(Severity.WARNING, "A message on " + topic + " is in the reject feed: " + reason);
             queueAcknowledgment();
         }
@@ -187,6 +192,20 @@ final class SourceIntake extends HostContext implements SourceContext {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    @Override
+    public void interrupted() {
+        if (!isClosed()) {
+            inlet.interrupt(() -> fail(new PluginFailure(
+                    Status.CONNECTION_FAULT,
+                    "The hub cannot store: " + storageFault().orElse("a write failed"))));
+        }
+    }
+
+    @Override
+    public Optional<String> storageFault() {
+        return admission.obstacle();
     }
 
     @Override

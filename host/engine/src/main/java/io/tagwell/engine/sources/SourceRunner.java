@@ -4,6 +4,7 @@ import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.source.Source;
 import io.tagwell.engine.config.SourceConfig;
+import io.tagwell.engine.context.Counters;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.plugins.ConditionLog;
 import io.tagwell.engine.plugins.PluginFailure;

@@ -6,6 +6,7 @@ import io.tagwell.api.UnavailableException;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.engine.config.SourceConfig;
 import io.tagwell.engine.context.ConnectionCheck;
+import io.tagwell.engine.context.Counters;
 import io.tagwell.engine.context.HostContext;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.ScratchPluginState;
@@ -15,6 +16,7 @@ import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.ConditionLog;
 import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.engine.plugins.Supervisor;
+import io.tagwell.engine.records.Origin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,7 @@ public final class Sources {
 
     private static final class Slot {
         final ConditionLog condition;
-        final Counters counters = new Counters();
+        final Counters counters = new Counters(SourceIntake.STORED, SourceIntake.REFUSED);
         volatile SourceConfig config;
         volatile @Nullable SourceRunner runner;
 
@@ -92,6 +94,7 @@ public final class Sources {
 
     private void forget(String id) {
         slots.remove(id);
+        hub.ingest().inlet(new Origin(Origin.Kind.SOURCE, id)).interrupt(() -> {});
         try {
             new StoredPluginState(hub.state(), STATE_KIND, id).clear();
         } catch (IOException e) {

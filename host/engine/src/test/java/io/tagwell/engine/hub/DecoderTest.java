@@ -79,10 +79,11 @@ class DecoderTest {
             rig.publish("in", "6");
             rig.engine.historian().seal();
             rig.restart();
+            // The restart waits too, as an interruption.
+            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 4);
             assertThat(rig.engine.decoders().status())
                     .singleElement()
-                    .matches(status ->
-                            status.backlog() == 3 && status.condition().status() == Status.WAITING_FOR_PLUGIN);
+                    .matches(status -> status.condition().status() == Status.WAITING_FOR_PLUGIN);
 
             rig.plugins.addDecoder(new Totals(), 1);
             rig.apply();

@@ -10,6 +10,7 @@ import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.settings.Escaping;
 import io.tagwell.api.settings.Setting;
+import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Template;
 import io.tagwell.api.value.Quality;
 import io.tagwell.engine.config.BackpressureMode;
@@ -63,6 +64,7 @@ final class Rig implements AutoCloseable {
     SimulatedDisk disk;
     Engine engine;
     List<DecoderRule> rules = List.of();
+    Settings sparkplug = HubSettings.DEFAULTS.sparkplug();
     long reserveBytes;
     long segmentBytes = 16 << 10;
     long heapBytes = 1 << 30;
@@ -103,7 +105,8 @@ final class Rig implements AutoCloseable {
                 new HubSettings.IngestRules(null, rules),
                 new HubSettings.Queueing(1, 1000, BackpressureMode.WAIT),
                 reserveBytes,
-                defaults.historianPath());
+                defaults.historianPath(),
+                sparkplug);
         return new ConfigSnapshot(
                 settings, List.copyOf(sources.values()), List.copyOf(destinations.values()), recordsKnown, List.of());
     }

@@ -105,6 +105,13 @@ public final class Metrics {
         Family<DecoderStatus> family = new Family<>("decoder", all, DecoderStatus::format);
         family.gauge("up", "1 while it is running.", each -> up(each.condition()));
         family.gauge("backlog_messages", "Stored messages that wait for it.", DecoderStatus::backlog);
+        CounterWithCallback.builder()
+                .name(PREFIX + "decoder_events")
+                .help("A decoder's counters, such as gaps and rebirthRequests.")
+                .labelNames("decoder", "counter")
+                .callback(out -> all.forEach(decoder -> decoder.counters()
+                        .forEach((name, count) -> out.call(count.doubleValue(), decoder.format(), name))))
+                .register(registry);
     }
 
     private void jvm() {

@@ -123,7 +123,8 @@ public final class StatusResource {
 
     private static ObjectNode decoder(DecoderStatus decoder) {
         return withCondition(Json.object().put("format", decoder.format()), decoder.condition())
-                .put("backlog", decoder.backlog());
+                .put("backlog", decoder.backlog())
+                .putPOJO("counters", decoder.counters());
     }
 
     private static ObjectNode entry(String id, String name, String type, Condition condition, List<String> warnings) {

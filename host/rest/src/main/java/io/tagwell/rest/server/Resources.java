@@ -18,6 +18,7 @@ import io.tagwell.rest.resource.PublishResource;
 import io.tagwell.rest.resource.RejectsResource;
 import io.tagwell.rest.resource.SettingsResource;
 import io.tagwell.rest.resource.SourcesResource;
+import io.tagwell.rest.resource.SparkplugResource;
 import io.tagwell.rest.resource.StatusResource;
 import io.tagwell.rest.resource.TlsResource;
 import io.tagwell.rest.resource.TokenResource;
@@ -51,6 +52,7 @@ final class Resources {
             RejectsResource.class,
             SettingsResource.class,
             SourcesResource.class,
+            SparkplugResource.class,
             StatusResource.class,
             TlsResource.class,
             TokenResource.class,

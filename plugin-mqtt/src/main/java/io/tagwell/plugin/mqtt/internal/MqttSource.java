@@ -95,11 +95,17 @@ final class MqttSource implements Source {
             }
             Welcome welcome = connection.connect(session::beforeLogin);
             session.loggedIn(welcome.sessionPresent());
+            if (options.cleanSession() || (!welcome.sessionPresent() && options.version() != Version.V3_1)) {
+                context.interrupted();
+            }
             online = new Online(connection, welcome, session);
             countConnect(options, welcome);
             Birth.announce(broker, connection, welcome, context);
             show(watch(connection, session));
         } finally {
+            if (online != null && options.cleanSession()) {
+                context.interrupted();
+            }
             online = null;
         }
     }

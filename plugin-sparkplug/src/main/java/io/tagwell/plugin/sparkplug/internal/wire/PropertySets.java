@@ -39,14 +39,19 @@ public final class PropertySets {
                 .build();
     }
 
-    /** Every property but the quality. A nested set is a JSON object, and a list of sets a JSON array. */
-    public static Map<String, Value> read(PropertySet properties) throws WireException {
-        Map<String, Value> values = all(properties);
-        values.keySet().removeIf(QUALITY::equalsIgnoreCase);
-        return values;
+    /** The properties that describe the metric, and not its value of the moment. */
+    public static PropertySet withoutQuality(PropertySet properties) {
+        PropertySet.Builder rest = PropertySet.newBuilder();
+        for (int at = 0; at < Math.min(properties.getKeysCount(), properties.getValuesCount()); at++) {
+            if (!properties.getKeys(at).equalsIgnoreCase(QUALITY)) {
+                rest.addKeys(properties.getKeys(at)).addValues(properties.getValues(at));
+            }
+        }
+        return rest.build();
     }
 
-    private static Map<String, Value> all(PropertySet properties) throws WireException {
+    /** A nested set is a JSON object, and a list of sets a JSON array. */
+    public static Map<String, Value> read(PropertySet properties) throws WireException {
         if (properties.getKeysCount() != properties.getValuesCount()) {
             throw new WireException("A property set needs one value for each key");
         }
@@ -84,7 +89,7 @@ public final class PropertySets {
 
     private static void write(JsonGenerator json, PropertySet set) throws IOException, WireException {
         json.writeStartObject();
-        for (Map.Entry<String, Value> property : all(set).entrySet()) {
+        for (Map.Entry<String, Value> property : read(set).entrySet()) {
             json.writeFieldName(property.getKey());
             Json.write(json, property.getValue());
         }

@@ -130,7 +130,7 @@ class MetricValuesTest {
                 .addKeys("alarm")
                 .addValues(PropertyValue.newBuilder().setType(20).setPropertysetValue(PropertySets.ofQuality(0)))
                 .build();
-        assertThat(PropertySets.read(properties))
+        assertThat(PropertySets.read(PropertySets.withoutQuality(properties)))
                 .isEqualTo(Map.of("engUnit", Value.of("°C"), "alarm", Value.ofJson("{\"Quality\":0}")));
         assertThat(PropertySets.quality(
                         Metric.newBuilder().setProperties(properties).build()))

@@ -1,0 +1,210 @@
+package io.tagwell.engine.hub;
+
+import static io.tagwell.engine.hub.Rig.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tagwell.api.decoder.DeclaredWorld;
+import io.tagwell.api.decoder.Decoder;
+import io.tagwell.api.decoder.DecoderContext;
+import io.tagwell.api.decoder.DecoderFactory;
+import io.tagwell.api.decoder.ReceivedMessage;
+import io.tagwell.api.decoder.SampleSink;
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.Qos;
+import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.api.value.Quality;
+import io.tagwell.api.value.Value;
+import io.tagwell.engine.config.HubSettings;
+import io.tagwell.engine.model.WorldId;
+import io.tagwell.engine.payload.DecoderRule;
+import io.tagwell.engine.records.Origin;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What the host does for a decoder besides storing its samples. */
+class DecoderServicesTest {
+
+    /** Obeys one-word messages, and counts its snapshots. */
+    private static final class Script implements DecoderFactory {
+        final AtomicInteger snapshots = new AtomicInteger();
+        final List<String> interruptions = new CopyOnWriteArrayList<>();
+        volatile DecoderContext context;
+        int snapshotBytes;
+
+        @Override
+        public String format() {
+            return "Script";
+        }
+
+        @Override
+        public Decoder open(byte[] snapshot, DecoderContext given) {
+            context = given;
+            return new Decoder() {
+                int born;
+
+                @Override
+                public void decode(ReceivedMessage message, SampleSink samples) {
+                    String word = new String(message.message().payload(), UTF_8);
+                    long now = message.arrivalMicros();
+                    given.count(word);
+                    switch (word) {
+                        case "blink" ->
+                            samples.add("dev", "blink", now, Value.TRUE, Quality.GOOD, SampleSink.Timing.TRANSIENT);
+                        case "half" -> samples.refuse("Half of it is missing");
+                        case "birth" -> {
+                            born++;
+                            samples.worldChanged();
+                        }
+                        default -> {}
+                    }
+                    samples.add("dev", "word", now, Value.of(word), Quality.GOOD, SampleSink.Timing.CURRENT);
+                }
+
+                @Override
+                public void interrupted(String origin, long timeMicros, SampleSink samples) {
+                    interruptions.add(origin);
+                    samples.mark("dev", "word", timeMicros, Quality.STALE, true);
+                    samples.mark("dev", "blink", timeMicros, Quality.STALE, false);
+                    samples.mark("dev", "never", timeMicros, Quality.STALE, true);
+                }
+
+                @Override
+                public byte[] snapshot() {
+                    snapshots.incrementAndGet();
+                    return new byte[snapshotBytes];
+                }
+
+                @Override
+                public Optional<DeclaredWorld> world() {
+                    String instances = IntStream.range(0, born)
+                            .mapToObj(n -> "{\"uri\":\"urn:d" + n + "\",\"type\":\"urn:T\"}")
+                            .collect(Collectors.joining(","));
+                    return born == 0
+                            ? Optional.empty()
+                            : Optional.of(new DeclaredWorld(
+                                    "scripted", "{\"types\":[{\"uri\":\"urn:T\"}],\"instances\":[" + instances + "]}"));
+                }
+
+                @Override
+                public Optional<String> describe(String topic) {
+                    return Optional.of("{\"born\":" + born + "}");
+                }
+            };
+        }
+    }
+
+    private final Script script = new Script();
+
+    private Rig rig() throws IOException {
+        Rig rig = new Rig(1);
+        rig.rules = List.of(new DecoderRule(TopicFilter.parse("in"), "Script", null, null, null, false, null));
+        rig.plugins.addDecoder(script, 1);
+        return rig.start();
+    }
+
+    private static void drain(Rig rig) throws IOException {
+        rig.engine.series();
+        eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0);
+    }
+
+    @Test
+    void aRestartIsAnInterruptionAndTransientSamplesStayOutOfHistory() throws IOException {
+        try (Rig rig = rig()) {
+            rig.publish("in", "blink");
+            drain(rig);
+            rig.restart();
+            rig.restart();
+            drain(rig);
+            assertThat(script.interruptions).containsOnly("built-in");
+            assertThat(rig.history("dev", "word", true)).containsExactly("blink", "blink@500");
+            assertThat(rig.current("dev", "blink").quality()).isEqualTo(Quality.STALE);
+            assertThat(rig.history("dev", "blink", true)).isEmpty();
+            assertThat(rig.engine.series().topic("dev").find("never")).isNull();
+        }
+    }
+
+    @Test
+    void aLargeSnapshotIsWrittenRarelyAndAReplayRepeatsNothing() throws IOException {
+        script.snapshotBytes = 2 << 20;
+        try (Rig rig = rig()) {
+            for (String word : List.of("first", "half")) {
+                rig.publish("in", word);
+                drain(rig);
+            }
+            assertThat(script.snapshots).hasValue(1);
+            rig.cutPower();
+            drain(rig);
+            assertThat(rig.history("dev", "word", true)).containsExactly("first", "half", "half@500");
+            assertThat(rig.engine.rejects().list(Long.MAX_VALUE, 10)).hasSize(1);
+            assertThat(rig.engine.decoders().status().get(0).counters()).isEmpty();
+        }
+    }
+
+    @Test
+    void birthsInARowShareAGenerationThatPrecedesTheirSamples() throws Exception {
+        WorldId id = new WorldId("main", "scripted");
+        try (Rig rig = rig()) {
+            rig.plugins.remove(script);
+            rig.apply();
+            for (int n = 0; n < 300; n++) {
+                rig.publish("in", "birth");
+            }
+            rig.plugins.addDecoder(script, 1);
+            rig.apply();
+            drain(rig);
+            long lastSample = rig.current("dev", "word").sequence();
+            assertThat(rig.engine.models().at(id, lastSample).orElseThrow().instancesNamed("urn:d299"))
+                    .hasSize(1);
+            assertThat(rig.events.stream().filter(event -> event.contains("main/scripted")))
+                    .hasSizeLessThanOrEqualTo(3);
+            assertThat(rig.engine.decoders().describe("Script", null)).hasValue("{\"born\":300}");
+        }
+    }
+
+    @Test
+    void aDecoderCanStillPublishWhileTheHubTakesNothing() throws IOException {
+        try (Rig rig = rig()) {
+            eventually(() -> script.context != null);
+            rig.reserveBytes = Long.MAX_VALUE;
+            rig.apply();
+            assertThat(script.context.storageFault()).isPresent();
+            assertThat(script.context
+                            .builtInBroker()
+                            .publish(new Message("state", new byte[1], Qos.AT_LEAST_ONCE, true)))
+                    .succeedsWithin(Duration.ofMinutes(1));
+            eventually(() -> script.interruptions.contains("built-in"));
+        }
+    }
+
+    @Test
+    void onlyARebirthPassesUntilCommandsAreAllowedAndNoneIsRetained() throws IOException {
+        String name = "0a14" + HexFormat.of().formatHex("Node Control/Rebirth".getBytes(UTF_8));
+        String rebirth = "0801" + "121a" + name + "200b7001";
+        try (Rig rig = rig()) {
+            assertThat(command(rig, rebirth, false)).isEmpty();
+            for (String other : List.of(rebirth + "12050a01787001", "121a" + name + "10077001", "1220" + name, "")) {
+                assertThat(command(rig, other, false)).get().asString().contains("Sparkplug:AllowCommands");
+            }
+            rig.sparkplug = HubSettings.parse("{\"Sparkplug\":{\"AllowCommands\":true}}")
+                    .sparkplug();
+            rig.apply();
+            assertThat(command(rig, "12050a01787001", false)).isEmpty();
+            assertThat(command(rig, rebirth, true)).get().asString().contains("never retained");
+        }
+    }
+
+    private static Optional<String> command(Rig rig, String hex, boolean retained) throws IOException {
+        byte[] payload = HexFormat.of().parseHex(hex);
+        return rig.engine.publish(
+                Origin.REST, new Message("spBv1.0/g/NCMD/n", payload, Qos.AT_MOST_ONCE, retained), payload.length);
+    }
+}

@@ -1,0 +1,68 @@
+package io.tagwell.plugin.sparkplug.internal.host;
+
+import io.tagwell.plugin.sparkplug.internal.wire.WireException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every node that has been heard of, within a limit on what their births may hold in all. */
+final class Nodes {
+    /** A node or device without metrics takes about as much memory as this many of them. */
+    private static final int DEVICE_WEIGHT = 4;
+
+    private final long maxMetrics;
+    private final Map<String, Node> byName = new LinkedHashMap<>();
+    private long weight;
+
+    Nodes(long maxMetrics) {
+        this.maxMetrics = maxMetrics;
+    }
+
+    @Nullable
+    Node find(String group, String id) {
+        return byName.get(group + "/" + id);
+    }
+
+    /** The node or device whose samples have this topic. */
+    @Nullable
+    Device find(String topic) {
+        String[] levels = topic.split("/", -1);
+        Node node = levels[0].equals("sparkplug") && (levels.length == 3 || levels.length == 4)
+                ? find(levels[1], levels[2])
+                : null;
+        return node == null ? null : levels.length == 3 ? node.self : node.devices.get(levels[3]);
+    }
+
+    Node obtain(String group, String id) {
+        return byName.computeIfAbsent(group + "/" + id, name -> {
+            weight += DEVICE_WEIGHT;
+            return new Node(group, id);
+        });
+    }
+
+    Device obtain(Node node, @Nullable String device) {
+        return device == null
+                ? node.self
+                : node.devices.computeIfAbsent(device, id -> {
+                    weight += DEVICE_WEIGHT;
+                    return new Device(node, id);
+                });
+    }
+
+    /** Checks that this many more metrics fit. */
+    void checkRoom(long metrics) throws WireException {
+        if (metrics > 0 && weight + metrics > maxMetrics) {
+            throw new WireException(
+                    "The hub is at the limit of " + maxMetrics + " Sparkplug metrics, which its heap sets");
+        }
+    }
+
+    void added(long metrics) {
+        weight += metrics;
+    }
+
+    Collection<Node> all() {
+        return byName.values();
+    }
+}
