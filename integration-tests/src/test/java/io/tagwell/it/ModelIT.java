@@ -69,6 +69,8 @@ class ModelIT {
                         .findValuesAsText("path"))
                 .contains("types:0:properties:0:type", "patterns:0:topik");
         rest.call("PUT", "/api/model/main/.hidden", MODEL).expect(400);
+        assertThat(rest.call("PUT", "/api/model/water", MODEL).expect(400).body())
+                .contains("<branch>/<domain>");
         rest.call("PUT", "/api/model/main/sparkplug", MODEL).expect(409);
 
         hub.kill();

@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/model")
 @Produces(MediaType.APPLICATION_JSON)
 public final class ModelResource {
-    private static final String WORLD = "{world: [^/]+/.+}";
+    private static final String WORLD = "{world: .+}";
 
     private final Hub hub;
     private final Models models;
