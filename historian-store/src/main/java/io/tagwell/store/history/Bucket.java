@@ -18,4 +18,9 @@ public record Bucket(
         Value first,
         Value last,
         double timeWeightedMean,
-        boolean approximate) {}
+        boolean approximate) {
+    /** The same under another time. */
+    public Bucket at(long otherMicros) {
+        return new Bucket(otherMicros, count, min, max, mean, first, last, timeWeightedMean, approximate);
+    }
+}

@@ -63,12 +63,12 @@ public final class HubKeys {
             Setting.text("Type").withDefault(EMBEDDED).required().help("What keeps history.");
     static final Setting<String> HISTORIAN_PATH =
             Setting.text("Path").withDefault("data/history").required().help("Its folder, absolute or from the home.");
-    static final Setting<List<Settings>> RETENTION = Setting.groupList(
-                    "Retention",
-                    List.of(
-                            Setting.text("Branch").withDefault("").help("A branch of the topic tree; empty for all."),
-                            Setting.duration("Keep", Duration.ofSeconds(1), CENTURY)
-                                    .required()))
+    static final Setting<String> BRANCH =
+            Setting.text("Branch").withDefault("").help("A branch of the topic tree; empty for all.");
+    static final Setting<Duration> KEEP = Setting.duration("Keep", Duration.ofSeconds(1), CENTURY.multipliedBy(100))
+            .required()
+            .help("How long its samples are kept.");
+    static final Setting<List<Settings>> RETENTION = Setting.groupList("Retention", List.of(BRANCH, KEEP))
             .help("How long history is kept. With no entry, for ever.");
     static final Setting<Settings> HISTORIAN =
             Setting.group("Historian", List.of(HISTORIAN_TYPE, HISTORIAN_PATH, RETENTION));

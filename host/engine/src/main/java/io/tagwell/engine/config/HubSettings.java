@@ -6,6 +6,7 @@ import io.tagwell.engine.payload.DecoderRule;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The values of {@code settings.config}, with defaults and the environment applied. */
@@ -16,6 +17,7 @@ public record HubSettings(
         IngestRules ingest,
         Queueing queue,
         long diskReserveBytes,
+        Map<String, Duration> retention,
         String historianPath,
         Settings sparkplug) {
     public static final HubSettings DEFAULTS = parse("{}");

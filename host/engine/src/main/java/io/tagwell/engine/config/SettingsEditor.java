@@ -40,41 +40,54 @@ public final class SettingsEditor {
 
     /** @param obstacles what the running hub has against the new settings, such as a port in use */
     public ObjectNode change(JsonNode body, Function<HubSettings, List<Problem>> obstacles) throws IOException {
-        ObjectNode patch = Document.copyOfBody(body);
-        Trees.take(patch, ENVIRONMENT);
         configuration.edit(() -> {
             ConfigFile.Revision revision = files.settingsFile.open();
-            Document file = revision.document();
-            if (!file.repeated().isEmpty()) {
-                throw ConfigFile.mendFirst(new Finding(
-                        ConfigFile.SETTINGS, Trees.text(file.repeated().get(0)), "Given twice", true));
-            }
-            Overrides overrides = files.settingsOverrides;
-            SettingsInForce before = SettingsInForce.of(file, overrides, files.settings());
-            ObjectNode view = viewOf(before);
-            overrides.refuseChanges(patch, view);
-            ObjectNode root = file.root().deepCopy();
-            merge(root, patch, view);
-            overrides.restore(root, file.root());
-
-            // A fault that was in the file already does not stand in the way of another change.
-            SettingsInForce after = SettingsInForce.of(new Document(root, List.of()), overrides, before);
-            List<Problem> errors = errors(after);
-            errors.removeAll(errors(before));
-            if (!after.settings().tls().equals(before.settings().tls())) {
-                errors.addAll(TlsFiles.check(files.home, after.settings().tls()));
-            }
-            if (errors.isEmpty()) {
-                errors.addAll(obstacles.apply(after.settings()));
-            }
+            Patched patched = patched(revision.document(), body);
+            List<Problem> errors = obstacles.apply(patched.settings);
             if (!errors.isEmpty()) {
                 throw new ConfigException.Invalid(errors);
             }
+            ObjectNode root = patched.root;
             files.settingsFile.rewrite(revision, root);
             configuration.audit(Events.HUB, "The settings were changed");
             return root;
         });
         return get();
+    }
+
+    /** The settings that {@link #change} would put in force. It changes nothing, and refuses what that would. */
+    public HubSettings tryOut(JsonNode body) throws IOException {
+        return patched(files.settingsFile.open().document(), body).settings;
+    }
+
+    private record Patched(ObjectNode root, HubSettings settings) {}
+
+    private Patched patched(Document file, JsonNode body) throws IOException {
+        ObjectNode patch = Document.copyOfBody(body);
+        Trees.take(patch, ENVIRONMENT);
+        if (!file.repeated().isEmpty()) {
+            throw ConfigFile.mendFirst(
+                    new Finding(ConfigFile.SETTINGS, Trees.text(file.repeated().get(0)), "Given twice", true));
+        }
+        Overrides overrides = files.settingsOverrides;
+        SettingsInForce before = SettingsInForce.of(file, overrides, files.settings());
+        ObjectNode view = viewOf(before);
+        overrides.refuseChanges(patch, view);
+        ObjectNode root = file.root().deepCopy();
+        merge(root, patch, view);
+        overrides.restore(root, file.root());
+
+        // A fault that was in the file already does not stand in the way of another change.
+        SettingsInForce after = SettingsInForce.of(new Document(root, List.of()), overrides, before);
+        List<Problem> errors = errors(after);
+        errors.removeAll(errors(before));
+        if (!after.settings().tls().equals(before.settings().tls())) {
+            errors.addAll(TlsFiles.check(files.home, after.settings().tls()));
+        }
+        if (!errors.isEmpty()) {
+            throw new ConfigException.Invalid(errors);
+        }
+        return new Patched(root, after.settings());
     }
 
     private List<Problem> errors(SettingsInForce settings) {

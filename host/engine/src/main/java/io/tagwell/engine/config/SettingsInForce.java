@@ -44,6 +44,12 @@ record SettingsInForce(
         file.repeated().forEach(path -> problems.error(Trees.text(path), "Given twice"));
         SettingsBinder.bind(HubKeys.ALL, json, "", problems);
         SettingsRules.read(bind(sound(HubKeys.ALL, json, null, "", new TreeSet<>())), problems);
+        // Without one entry, or with its Branch misspelt, another would apply and might delete what was to be kept.
+        String entry = SettingsRules.RETENTION + ":";
+        if (problems.all().stream()
+                .anyMatch(problem -> problem.path().regionMatches(true, 0, entry, 0, entry.length()))) {
+            problems.error(SettingsRules.RETENTION, "None of this list applies until every entry is right");
+        }
 
         NavigableSet<String> faults = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         problems.errors().forEach(problem -> faults.add(problem.path()));

@@ -8,15 +8,21 @@ import io.tagwell.api.settings.Settings;
 import io.tagwell.engine.payload.DecoderRule;
 import io.tagwell.runtime.settings.Names;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Makes {@link HubSettings} of bound values, and checks what their declarations cannot. */
 final class SettingsRules {
+    static final String RETENTION = "Historian:Retention";
+
     private SettingsRules() {}
 
     /** @param values bound from a tree that has every section */
@@ -38,6 +44,7 @@ final class SettingsRules {
                         queue.get(HubKeys.HELD_ROWS),
                         queue.get(HubKeys.BACKPRESSURE_MODE)),
                 values.get(HubKeys.DISK).get(HubKeys.RESERVE_BYTES),
+                retention(values.get(HubKeys.HISTORIAN), problems),
                 historianPath(values.get(HubKeys.HISTORIAN), problems),
                 sparkplug(values.get(HubKeys.SPARKPLUG), problems));
     }
@@ -75,12 +82,26 @@ final class SettingsRules {
         return List.copyOf(filters);
     }
 
+    /** A branch may be written as a filter of all below it. */
+    private static Map<String, Duration> retention(Settings historian, Problems problems) {
+        Map<String, Duration> byBranch = new HashMap<>();
+        List<Settings> entries = historian.get(HubKeys.RETENTION);
+        for (int i = 0; i < entries.size(); i++) {
+            String path = RETENTION + ":" + i + ":Branch";
+            String branch = entries.get(i).get(HubKeys.BRANCH).strip().replaceFirst("^#$|/#?$", "");
+            Optional<Duration> keep = entries.get(i).find(HubKeys.KEEP);
+            if (branch.contains("+") || branch.contains("#")) {
+                problems.error(path, "A branch has no wildcards: it covers every topic below it");
+            } else if (keep.isPresent() && byBranch.putIfAbsent(branch, keep.get()) != null) {
+                problems.error(path, "An earlier entry is for the same branch");
+            }
+        }
+        return Map.copyOf(byBranch);
+    }
+
     private static String historianPath(Settings historian, Problems problems) {
         if (!historian.get(HubKeys.HISTORIAN_TYPE).strip().equalsIgnoreCase(HubKeys.EMBEDDED)) {
             problems.error("Historian:Type", "This version of Tagwell lacks every historian but Embedded");
-        }
-        if (!historian.get(HubKeys.RETENTION).isEmpty()) {
-            problems.error("Historian:Retention", "This version of Tagwell lacks retention: it keeps all history");
         }
         String path = historian.get(HubKeys.HISTORIAN_PATH).strip();
         if (path.chars().anyMatch(Character::isISOControl)) {

@@ -1,5 +1,6 @@
 package io.tagwell.engine.history;
 
+import io.tagwell.api.value.Micros;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.records.Facet;
 import io.tagwell.engine.records.JournalRecord;
@@ -16,6 +17,7 @@ import io.tagwell.store.journal.JournalEntry;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -130,6 +132,17 @@ public final class Historian implements AutoCloseable {
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
         follower.awaitTail();
         return history.read(series, fromMicros, toMicros, allVersions);
+    }
+
+    /** Sees everything that was acknowledged before the call. */
+    public Trends trends(Instant now) throws IOException {
+        awaitTail();
+        return new Trends(history, Micros.of(now));
+    }
+
+    /** Returns once history has everything that was acknowledged before the call. */
+    void awaitTail() throws IOException {
+        follower.awaitTail();
     }
 
     public long sealedThrough() {

@@ -11,7 +11,9 @@ import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.decoders.Decoders;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
+import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.history.Historian;
+import io.tagwell.engine.history.Trends;
 import io.tagwell.engine.ingest.Admission;
 import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.ingest.Outcome;
@@ -54,7 +56,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final long TICK_MILLIS = 100;
-    private static final int CHORES = 5;
+    private static final int CHORES = 6;
     private static final Duration STOP_TIME = Duration.ofSeconds(6);
 
     /**
@@ -86,6 +88,8 @@ public final class Engine implements Closeable {
     private final Models models;
     private final Router router;
     private final Historian historian;
+    private final Cleanup cleanup;
+    private final Clock clock;
     private final Ingest ingest;
     private final LocalBrokerStorage brokerStorage;
     private final JournalKeeper keeper;
@@ -113,6 +117,16 @@ public final class Engine implements Closeable {
         historian = new Historian(storage.history(), journal, events);
         storage.opened().push(historian::close);
         historian.start();
+        clock = setup.clock();
+        cleanup = new Cleanup(
+                historian,
+                storage.history(),
+                storage.dictionary(),
+                storage.values(),
+                storage.state(),
+                clock,
+                System::nanoTime,
+                events);
         ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
         brokerStorage = new LocalBrokerStorage(journal, storage.state(), storage.dictionary(), ingest, events);
         router.hold(brokerStorage::pins);
@@ -163,6 +177,7 @@ public final class Engine implements Closeable {
         });
         engine.every("tidy the journal", engine.keeper::tidy);
         engine.every("thin the journal", engine.keeper::thin);
+        engine.every("delete old history", engine.cleanup::tick);
         engine.every("save the cursors", engine.deliveries::tick);
         var unused = engine.chores.scheduleWithFixedDelay(engine::applyAgain, 1, 1, TimeUnit.SECONDS);
         return engine;
@@ -192,6 +207,7 @@ public final class Engine implements Closeable {
                 return;
             }
             keeper.reserve(config.settings().diskReserveBytes());
+            cleanup.configure(config.settings().retention());
             attempt("watch the disk", keeper::watchDisk);
             boolean decoding = attempt("start the decoders", () -> {
                 decoders.apply(config.settings());
@@ -294,6 +310,17 @@ public final class Engine implements Closeable {
 
     public Historian historian() {
         return historian;
+    }
+
+    /** Sees everything that was acknowledged before the call. */
+    public Trends trends() throws IOException {
+        return historian.trends(clock.instant());
+    }
+
+    /** Retention and deleted topics, with everything that was acknowledged before the call. */
+    public Cleanup cleanup() throws IOException {
+        router.awaitTail();
+        return cleanup;
     }
 
     public Sources sources() {

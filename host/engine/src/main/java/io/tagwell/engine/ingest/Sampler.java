@@ -59,7 +59,7 @@ final class Sampler {
     }
 
     boolean hasHeldNumber(String topicName, String field) {
-        Topic topic = dictionary.topic(topicName);
+        Topic topic = dictionary.topicEvenIfDeleted(topicName);
         Series known = topic == null ? null : topic.find(field);
         return known != null && stateOf(known).heldNumber;
     }

@@ -11,14 +11,21 @@ import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each series' current value, from synced records. One thread applies them, and another writes checkpoints without
- * stopping it: a checkpoint may hold values from past its sequence, and replaying those records changes nothing.
+ * stopping it: a checkpoint may hold values from past its sequence, and replaying those records changes nothing. That
+ * a topic is deleted is saved with its values, so that the two agree after any crash.
  */
 public final class CurrentValues {
     private static final String PREFIX = "values/";
@@ -29,7 +36,9 @@ public final class CurrentValues {
     private final SeriesDictionary dictionary;
     private final StateStore store;
     private final Queue<Topic> changed = new ConcurrentLinkedQueue<>();
+    private final Set<Topic> awaitingPurge = ConcurrentHashMap.newKeySet();
     private volatile long checkpointed;
+    private volatile long lastApplied;
 
     private CurrentValues(SeriesDictionary dictionary, StateStore store) {
         this.dictionary = dictionary;
@@ -40,6 +49,7 @@ public final class CurrentValues {
     public static CurrentValues open(SeriesDictionary dictionary, StateStore store) throws IOException {
         CurrentValues values = new CurrentValues(dictionary, store);
         values.checkpointed = checkpointed(store);
+        values.lastApplied = values.checkpointed;
         for (String key : store.keys(PREFIX)) {
             Topic topic = dictionary.topicById(Integer.parseInt(key.substring(PREFIX.length())));
             Optional<byte[]> stored = store.get(key);
@@ -60,6 +70,9 @@ public final class CurrentValues {
 
     private void load(Topic topic, BinaryReader in) {
         topic.fingerprint = in.int64();
+        if (in.flag()) {
+            setDeletion(topic, new Deletion(in.varint(), in.int64(), in.flag()));
+        }
         while (in.remaining() > 0) {
             Series series = dictionary.seriesById(in.smallVarint());
             long time = in.int64();
@@ -80,6 +93,9 @@ public final class CurrentValues {
             topic.fingerprint = Fingerprint.of(stored.message().payload());
         }
         Samples samples = record.samples();
+        if (topic.deletion != null && !reviveByReading(topic, sequence, samples) && isPurged(topic)) {
+            return;
+        }
         for (int i = 0; i < samples.size(); i++) {
             Series series = dictionary.seriesById(samples.series(i));
             if (series != null && !samples.late(i)) {
@@ -87,6 +103,92 @@ public final class CurrentValues {
             }
         }
         markChanged(topic);
+        lastApplied = sequence;
+    }
+
+    private static boolean isPurged(Topic topic) {
+        Deletion deletion = topic.deletion;
+        return deletion != null && deletion.purged();
+    }
+
+    private boolean reviveByReading(Topic topic, long sequence, Samples samples) {
+        synchronized (topic) {
+            Deletion deletion = topic.deletion;
+            if (deletion != null
+                    && sequence > deletion.sequence()
+                    && IntStream.range(0, samples.size()).anyMatch(i -> !samples.marker(i))) {
+                setDeletion(topic, null);
+            }
+            return topic.deletion == null;
+        }
+    }
+
+    private void setDeletion(Topic topic, @Nullable Deletion deletion) {
+        synchronized (topic) {
+            topic.deletion = deletion;
+            if (deletion == null || deletion.purged()) {
+                awaitingPurge.remove(topic);
+            } else {
+                awaitingPurge.add(topic);
+            }
+        }
+    }
+
+    /** The deleted topics that still have their values. The map is the caller's. */
+    public Map<Topic, Deletion> deletions() {
+        Map<Topic, Deletion> deletions = new HashMap<>();
+        for (Topic topic : awaitingPurge) {
+            Deletion deletion = topic.deletion;
+            if (deletion != null) {
+                deletions.put(topic, deletion);
+            }
+        }
+        return deletions;
+    }
+
+    /** Hides a topic, durably, as of the records that have been applied. */
+    public synchronized void delete(Topic topic, long atMicros) throws IOException {
+        if (topic.deletion == null) {
+            setDeletion(topic, new Deletion(lastApplied, atMicros, false));
+            try {
+                saveNow(topic);
+            } catch (IOException e) {
+                setDeletion(topic, null);
+                throw e;
+            }
+        }
+    }
+
+    /** Shows a deleted topic again, durably. False if it was not deleted. */
+    public synchronized boolean restore(Topic topic) throws IOException {
+        if (topic.deletion == null) {
+            return false;
+        }
+        setDeletion(topic, null);
+        saveNow(topic);
+        return true;
+    }
+
+    /** Forgets a deleted topic's values, unless it has come back since this deletion. */
+    public synchronized void purge(Topic topic, Deletion deletion) throws IOException {
+        synchronized (topic) {
+            if (!deletion.equals(topic.deletion)) {
+                return;
+            }
+            topic.series().forEach(series -> series.current = null);
+            setDeletion(topic, new Deletion(deletion.sequence(), deletion.atMicros(), true));
+        }
+        saveNow(topic);
+    }
+
+    /** If it fails, the next checkpoint saves the topic as it then is. */
+    private void saveNow(Topic topic) throws IOException {
+        try {
+            store.commit(new Changes().put(PREFIX + topic.id(), encode(topic)));
+        } catch (IOException e) {
+            markChanged(topic);
+            throw e;
+        }
     }
 
     private static void apply(Series series, long sequence, Samples samples, int i) {
@@ -149,6 +251,11 @@ public final class CurrentValues {
 
     private static byte[] encode(Topic topic) {
         BinaryWriter out = new BinaryWriter().u8(VERSION).int64(topic.fingerprint);
+        Deletion deletion = topic.deletion;
+        out.flag(deletion != null);
+        if (deletion != null) {
+            out.varint(deletion.sequence()).int64(deletion.atMicros()).flag(deletion.purged());
+        }
         for (Series series : topic.series()) {
             CurrentValue value = series.current;
             if (value != null) {

@@ -90,7 +90,13 @@ public final class SeriesDictionary implements SeriesNames {
         dirty = true;
     }
 
+    /** Null if it is unknown or deleted. */
     public @Nullable Topic topic(String name) {
+        Topic topic = topicsByName.get(name);
+        return topic == null || topic.deletion != null ? null : topic;
+    }
+
+    public @Nullable Topic topicEvenIfDeleted(String name) {
         return topicsByName.get(name);
     }
 
@@ -102,7 +108,7 @@ public final class SeriesDictionary implements SeriesNames {
         return series.get(id);
     }
 
-    /** The topics that match, in order of name, starting after the given one. */
+    /** The topics that match and are not deleted, in order of name, starting after the given one. */
     public Stream<Topic> topics(TopicFilter filter, String after) {
         String prefix = filter.levels().stream()
                 .takeWhile(level -> !level.equals("+") && !level.equals("#"))
@@ -110,7 +116,7 @@ public final class SeriesDictionary implements SeriesNames {
         boolean fromPrefix = prefix.compareTo(after) > 0;
         return sortedTopics.tailMap(fromPrefix ? prefix : after, fromPrefix).values().stream()
                 .takeWhile(topic -> topic.name().startsWith(prefix))
-                .filter(topic -> filter.matches(topic.name()));
+                .filter(topic -> topic.deletion == null && filter.matches(topic.name()));
     }
 
     /** The topic, made if it is new. Null if there is no room for it. */

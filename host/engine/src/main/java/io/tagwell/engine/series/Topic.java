@@ -21,6 +21,9 @@ public final class Topic {
     /** Whether it waits for the next checkpoint. */
     volatile boolean changed;
 
+    /** Changed under this object's lock. */
+    volatile @Nullable Deletion deletion;
+
     Topic(int id, String name) {
         this.id = id;
         this.name = name;
@@ -36,6 +39,11 @@ public final class Topic {
 
     public long fingerprint() {
         return fingerprint;
+    }
+
+    /** Null unless the topic is deleted. */
+    public @Nullable Deletion deletion() {
+        return deletion;
     }
 
     public synchronized List<Series> series() {

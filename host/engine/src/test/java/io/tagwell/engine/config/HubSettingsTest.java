@@ -99,7 +99,6 @@ class HubSettingsTest {
             {'Broker':{'DisablePlaintext':true}}                     | needs Tls:Enabled
             {'Broker':{'Limits':{'MaxTopicLevels':7}}}               | MaxTopicLevels
             {'Historian':{'Type':'PostgreSql'}}                      | This version of Tagwell lacks
-            {'Historian':{'Retention':[{'Branch':'','Keep':'90d'}]}} | This version of Tagwell lacks
             {'Http':{'Host':''}}                                     | Http:Host: A value is required
             {'Http':{'Port':1,'Port':2}}                             | Http:Port: Given twice
             {'Broker':{'Prot':1}}                                    | nearest known one is Port
@@ -111,6 +110,24 @@ class HubSettingsTest {
 
         assertThat(snapshot.fileErrors()).singleElement().asString().contains(fault);
         assertThat(snapshot.settings()).isEqualTo(HubSettings.DEFAULTS);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'Brnch':'a','Keep':'1d'}    | nearest known one is Branch
+            {'Branch':'a'}               | A value is required
+            {'Branch':'a','Keep':'90'}   | Keep
+            {'Branch':'a/+','Keep':'9d'} | A branch has no wildcards
+            {'Branch':'b/','Keep':'9d'}  | the same branch
+            """)
+    void oneWrongRetentionEntryPutsTheWholeListOutOfForce(String entry, String fault) throws IOException {
+        ConfigSnapshot snapshot = home.settings(
+                        "{'Historian':{'Retention':[{'Branch':'b','Keep':'1d'}," + entry + "]}}")
+                .open()
+                .snapshot();
+
+        assertThat(snapshot.fileErrors().toString()).contains(fault, "None of this list applies");
+        assertThat(snapshot.settings().retention()).isEmpty();
     }
 
     @Test

@@ -65,6 +65,7 @@ final class Rig implements AutoCloseable {
     Engine engine;
     List<DecoderRule> rules = List.of();
     Settings sparkplug = HubSettings.DEFAULTS.sparkplug();
+    Map<String, Duration> retention = Map.of();
     long reserveBytes;
     long segmentBytes = 16 << 10;
     long heapBytes = 1 << 30;
@@ -105,6 +106,7 @@ final class Rig implements AutoCloseable {
                 new HubSettings.IngestRules(null, rules),
                 new HubSettings.Queueing(1, 1000, BackpressureMode.WAIT),
                 reserveBytes,
+                retention,
                 defaults.historianPath(),
                 sparkplug);
         return new ConfigSnapshot(

@@ -32,6 +32,12 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryResource {
     private static final int MAX_LIMIT = 1_000_000;
 
+    /** What an empty bucket shows. */
+    public enum Fill {
+        NONE,
+        PREVIOUS
+    }
+
     private final Engine engine;
 
     @Inject
@@ -41,7 +47,7 @@ public final class HistoryResource {
 
     @GET
     @Path("history")
-    @Operation(value = "Reads a series in time order", clients = true)
+    @Operation(value = "Reads a series in time order, or its buckets", clients = true)
     public Json.Streamed read(
             @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
@@ -49,21 +55,43 @@ public final class HistoryResource {
             @QueryParam("from") @Nullable Instant from,
             @QueryParam("to") @Nullable Instant to,
             @QueryParam("limit") @DefaultValue("10000") int limit,
-            @QueryParam("all") @DefaultValue("false") boolean all)
+            @QueryParam("all") @DefaultValue("false") boolean all,
+            @QueryParam("interval") @Nullable String interval,
+            @QueryParam("zone") @Nullable String zone,
+            @QueryParam("fill") @DefaultValue("none") Fill fill)
             throws IOException {
         Caller.of(security).checkRead(topic);
         Parameters.checkLimit(limit, MAX_LIMIT);
-        if (from != null && to != null && from.isAfter(to)) {
-            throw ProblemException.badRequest("The parameter from is later than to.");
+        if (interval == null ? zone != null || fill != Fill.NONE : all) {
+            throw ProblemException.badRequest(
+                    "The parameters zone and fill need an interval, and all cannot have one.");
         }
-        int[] series = {find(topic, field).id()};
-        long fromMicros = from == null ? Long.MIN_VALUE : roundedUp(from);
-        long toMicros = to == null ? Long.MAX_VALUE : roundedUp(to);
+        TrendReplies range = range(topic, field, from, to);
+        if (interval != null) {
+            return range.buckets(interval, zone, fill == Fill.PREVIOUS, limit);
+        }
         return json -> {
-            try (SampleCursor samples = engine.historian().read(series, fromMicros, toMicros, all)) {
+            try (SampleCursor samples =
+                    engine.historian().read(new int[] {range.series()}, range.fromMicros(), range.toMicros(), all)) {
+                json.writeStartObject();
                 writePage(json, samples, limit);
+                range.writeWarnings(json);
+                json.writeEndObject();
             }
         };
+    }
+
+    @GET
+    @Path("history/chart")
+    @Operation("Reads the few samples that draw a series' line, with every spike")
+    public Json.Streamed chart(
+            @QueryParam("topic") @Required String topic,
+            @QueryParam("field") @DefaultValue("value") String field,
+            @QueryParam("from") @Nullable Instant from,
+            @QueryParam("to") @Nullable Instant to,
+            @QueryParam("width") @DefaultValue("1000") int width)
+            throws IOException {
+        return range(topic, field, from, to).chart(width);
     }
 
     @POST
@@ -71,6 +99,19 @@ public final class HistoryResource {
     @Operation(value = "Seals everything stored so far into files", status = 204)
     public void seal() throws IOException {
         engine.seal();
+    }
+
+    private TrendReplies range(String topic, String field, @Nullable Instant from, @Nullable Instant to)
+            throws IOException {
+        if (from != null && to != null && from.isAfter(to)) {
+            throw ProblemException.badRequest("The parameter from is later than to.");
+        }
+        int series = find(topic, field).id();
+        return new TrendReplies(
+                engine.trends(),
+                series,
+                from == null ? Long.MIN_VALUE : roundedUp(from),
+                to == null ? Long.MAX_VALUE : roundedUp(to));
     }
 
     private Series find(String topicName, String field) throws IOException {
@@ -92,7 +133,6 @@ public final class HistoryResource {
 
     /** A page runs past its limit to the last version of a time, since the next page can only start at a time. */
     private static void writePage(JsonGenerator json, SampleCursor samples, int limit) throws IOException {
-        json.writeStartObject();
         json.writeArrayFieldStart("samples");
         String next = null;
         long lastMicros = 0;
@@ -106,6 +146,5 @@ public final class HistoryResource {
         }
         json.writeEndArray();
         json.writeStringField("next", next);
-        json.writeEndObject();
     }
 }

@@ -3,18 +3,24 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.config.SettingsEditor;
+import io.tagwell.engine.history.RetentionPreview;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.ProblemException;
 import io.tagwell.runtime.settings.Problem;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PATCH;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 
 @Path("/api/settings")
 @Produces(MediaType.APPLICATION_JSON)
@@ -36,13 +42,41 @@ public final class SettingsResource {
 
     @PATCH
     @Operation("Changes the settings that are given; null goes back to the default")
-    public JsonNode patch(JsonNode body) throws IOException {
-        return editor.change(body, this::obstacles);
+    public JsonNode patch(JsonNode body, @QueryParam("confirm") @DefaultValue("false") boolean confirm)
+            throws IOException {
+        return change(body, confirm);
     }
 
     @PUT
     @Operation("Changes the settings that are given, as PATCH does")
-    public JsonNode put(JsonNode body) throws IOException {
+    public JsonNode put(JsonNode body, @QueryParam("confirm") @DefaultValue("false") boolean confirm)
+            throws IOException {
+        return change(body, confirm);
+    }
+
+    @POST
+    @Path("preview")
+    @Operation("Shows the history that these settings would delete, and changes nothing")
+    public RetentionPreview preview(JsonNode body) throws IOException {
+        return hub.engine().cleanup().preview(editor.tryOut(body).retention());
+    }
+
+    private JsonNode change(JsonNode body, boolean confirmed) throws IOException {
+        RetentionPreview preview = confirmed ? null : preview(body);
+        if (preview != null && preview.samples() > 0) {
+            RetentionPreview.Loss most = preview.largest().get(0);
+            throw new ProblemException(
+                    409,
+                    String.format(
+                            Locale.ROOT,
+                            "This retention would delete %,d sample(s) of %,d topic(s) for good, most of them of %s, from %s to %s. "
+                                    + "POST /api/settings/preview lists them. To go ahead, add ?confirm=true.",
+                            preview.samples(),
+                            preview.topics(),
+                            most.topic(),
+                            most.from(),
+                            most.to()));
+        }
         return editor.change(body, this::obstacles);
     }
 

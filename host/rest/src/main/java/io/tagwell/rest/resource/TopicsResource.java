@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.series.CurrentValue;
 import io.tagwell.engine.series.Series;
@@ -10,9 +11,13 @@ import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.Parameters;
+import io.tagwell.rest.http.ProblemException;
+import io.tagwell.rest.http.Required;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
@@ -21,6 +26,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 @Path("/api/topics")
 @Produces(MediaType.APPLICATION_JSON)
@@ -62,6 +68,37 @@ public final class TopicsResource {
                     "next", topics.size() > limit ? topics.get(limit - 1).name() : null);
             json.writeEndObject();
         };
+    }
+
+    @DELETE
+    @Operation(value = "Hides a topic, and deletes its history after 7 days", status = 204)
+    public void delete(@QueryParam("topic") @Required String name, @Context SecurityContext caller) throws IOException {
+        Topic topic = hub.engine().series().topic(name);
+        if (topic == null) {
+            throw ProblemException.notFound("There is no topic " + name + ".");
+        }
+        hub.engine().cleanup().delete(topic);
+        new Audit(hub.events(), caller).add(name, "deleted the topic");
+    }
+
+    @GET
+    @Path("deleted")
+    @Operation("Lists the deleted topics that can still be restored")
+    public Map<String, List<Cleanup.DeletedTopic>> deleted() throws IOException {
+        return Map.of("topics", hub.engine().cleanup().deleted());
+    }
+
+    @POST
+    @Path("restore")
+    @Operation(value = "Brings a deleted topic back, with its history", status = 204)
+    public void restore(@QueryParam("topic") @Required String name, @Context SecurityContext caller)
+            throws IOException {
+        if (hub.engine().cleanup().restore(name)) {
+            new Audit(hub.events(), caller).add(name, "restored the topic");
+        } else if (hub.engine().series().topic(name) == null) {
+            throw ProblemException.notFound(
+                    "No topic " + name + " was deleted in the last " + Cleanup.GRACE.toDays() + " days.");
+        }
     }
 
     private static void write(JsonGenerator json, Topic topic) throws IOException {

@@ -1,0 +1,109 @@
+package io.tagwell.rest.resource;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.tagwell.api.value.Value;
+import io.tagwell.engine.history.Intervals;
+import io.tagwell.engine.history.Trends;
+import io.tagwell.rest.http.Json;
+import io.tagwell.rest.http.ProblemException;
+import io.tagwell.runtime.row.JsonRows;
+import io.tagwell.store.history.Bucket;
+import io.tagwell.store.history.Point;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The buckets and the chart of one series over one range, as JSON. */
+record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
+    private static final int MAX_COLUMNS = 10_000;
+
+    Json.Streamed buckets(String interval, @Nullable String zone, boolean fill, int limit) {
+        Intervals intervals = intervals(interval, zone == null ? ZoneOffset.UTC : zone(zone));
+        return json -> {
+            json.writeStartObject();
+            json.writeArrayFieldStart("buckets");
+            OptionalLong next =
+                    trends.buckets(series, fromMicros, toMicros, intervals, fill, limit, bucket -> write(json, bucket));
+            json.writeEndArray();
+            json.writeStringField("next", next.isPresent() ? Json.time(next.getAsLong()) : null);
+            writeWarnings(json);
+            json.writeEndObject();
+        };
+    }
+
+    Json.Streamed chart(int columns) throws IOException {
+        if (columns < 1 || columns > MAX_COLUMNS) {
+            throw ProblemException.badRequest("The parameter width must be from 1 to 10,000.");
+        }
+        List<Point> points = trends.chart(series, fromMicros, toMicros, columns);
+        return json -> {
+            json.writeStartObject();
+            json.writeArrayFieldStart("points");
+            for (Point point : points) {
+                json.writeStartObject();
+                json.writeStringField("time", Json.time(point.timeMicros()));
+                write(json, "value", point.value());
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            writeWarnings(json);
+            json.writeEndObject();
+        };
+    }
+
+    /** Adds the field {@code warnings}, if damage may have taken samples from the range. */
+    void writeWarnings(JsonGenerator json) throws IOException {
+        List<String> warnings = trends.warnings(series, fromMicros, toMicros);
+        if (!warnings.isEmpty()) {
+            json.writeFieldName("warnings");
+            json.writeArray(warnings.toArray(String[]::new), 0, warnings.size());
+        }
+    }
+
+    private static Intervals intervals(String text, ZoneId zone) {
+        try {
+            return Intervals.parse(text, zone);
+        } catch (IllegalArgumentException e) {
+            throw ProblemException.badRequest("The parameter interval is wrong. " + e.getMessage() + ".");
+        }
+    }
+
+    /** An offset's plus that was not encoded arrives as a space. */
+    private static ZoneId zone(String text) {
+        String name = text.replace(' ', '+');
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(name));
+        } catch (DateTimeException e) {
+            throw ProblemException.badRequest(
+                    "The parameter zone must be a name such as Europe/Berlin, or an offset such as +02:00.");
+        }
+    }
+
+    private static void write(JsonGenerator json, Bucket bucket) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("time", Json.time(bucket.timeMicros()));
+        json.writeNumberField("count", bucket.count());
+        write(json, "min", bucket.min());
+        write(json, "max", bucket.max());
+        json.writeNumberField("mean", bucket.mean());
+        write(json, "first", bucket.first());
+        write(json, "last", bucket.last());
+        json.writeNumberField("timeWeightedMean", bucket.timeWeightedMean());
+        if (bucket.approximate()) {
+            json.writeBooleanField("approximate", true);
+        }
+        json.writeEndObject();
+    }
+
+    private static void write(JsonGenerator json, String name, Value value) throws IOException {
+        json.writeFieldName(name);
+        JsonRows.writeValue(json, value);
+    }
+}
