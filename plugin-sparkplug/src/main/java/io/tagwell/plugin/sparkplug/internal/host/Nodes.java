@@ -1,5 +1,7 @@
 package io.tagwell.plugin.sparkplug.internal.host;
 
+import java.util.ArrayDeque;
+import java.util.Queue;
 import io.tagwell.plugin.sparkplug.internal.wire.WireException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -11,7 +13,11 @@ final class Nodes {
     /** A node or device without metrics takes about as much memory as this many of them. */
     private static final int DEVICE_WEIGHT = 4;
 
-    private final long maxMetrics;
+    /** Names that send data and never a birth must not use up the room of real nodes. */
+private static final int MAX_UNBORN = 10_000;
+
+private final long maxMetrics;
+private final Queue<Node> newest = new ArrayDeque<>();
     private final Map<String, Node> byName = new LinkedHashMap<>();
     private long weight;
 
@@ -34,12 +40,24 @@ final class Nodes {
         return node == null ? null : levels.length == 3 ? node.self : node.devices.get(levels[3]);
     }
 
-    Node obtain(String group, String id) {
-        return byName.computeIfAbsent(group + "/" + id, name -> {
-            weight += DEVICE_WEIGHT;
-            return new Node(group, id);
-        });
-    }
+Node obtain(String group, String id) {
+Node node = find(group, id);
+if (node == null) {
+node = new Node(group, id);
+byName.put(node.toString(), node);
+weight += DEVICE_WEIGHT;
+newest.add(node);
+if (newest.size() > MAX_UNBORN) { forgetIfUnborn(newest.remove()); }
+}
+return node;
+}
+
+private void forgetIfUnborn(Node node) {
+if (node.bornMicros == 0 && node.devices.isEmpty()) {
+byName.remove(node.toString());
+weight -= DEVICE_WEIGHT;
+}
+}
 
     Device obtain(Node node, @Nullable String device) {
         return device == null

@@ -1,5 +1,6 @@
 package io.tagwell.plugin.sparkplug.internal.host;
 
+import java.util.WeakHashMap;
 import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.Severity;
@@ -30,7 +31,7 @@ final class Rebirths {
     }
 
     private final DecoderContext context;
-    private final Map<Node, Request> latest = new HashMap<>();
+    private final Map<Node, Request> latest = new WeakHashMap<>();
     private final Set<Node> deferred = new LinkedHashSet<>();
 
     Rebirths(DecoderContext context) {
