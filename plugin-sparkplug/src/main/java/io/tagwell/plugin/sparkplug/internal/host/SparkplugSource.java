@@ -1,5 +1,8 @@
 package io.tagwell.plugin.sparkplug.internal.host;
 
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletableFuture;
 import io.tagwell.api.SetupException;
 import io.tagwell.api.Status;
 import io.tagwell.api.UnavailableException;
@@ -33,7 +36,8 @@ final class SparkplugSource implements Source {
     static final String ROLE = "source";
 
     private static final long POLL_MILLIS = 100;
-    private static final long STOP_MILLIS = 4500;
+    private static final long LEAVE_MILLIS = 1000;
+private static final long STOP_MILLIS = 4500;
     private static final String TIMESTAMP_KEY = "timestamp.v1";
 
     private record Online(MqttConnection connection, Welcome welcome) {}
@@ -168,7 +172,7 @@ final class SparkplugSource implements Source {
             Optional<String> fault = context.storageFault();
             if (fault.isEmpty() != storing || (seenOffline.getAndSet(false) && storing)) {
                 storing = fault.isEmpty();
-                tell(session, storing, timestamp);
+                var unused = tell(session, storing, timestamp);
                 context.status(
                         storing ? Status.RUNNING : Status.CONNECTION_FAULT,
                         fault.map(reason -> "The hub cannot store: " + reason).orElse(null));
@@ -178,16 +182,22 @@ final class SparkplugSource implements Source {
             context.count("reconnects");
             show(connection.ended().join());
         } else {
-            tell(session, false, timestamp);
-        }
-    }
+takeLeave(session, Math.max(timestamp, System.currentTimeMillis()));
+}
+}
 
-    private void tell(Online session, boolean isOnline, long timestamp) {
-        if (hostId != null) {
-            var unused = session.connection()
-                    .publish(session.welcome().fit(new HostState(hostId, isOnline, timestamp).message()));
-        }
-    }
+/** Sparkplug wants a death of the host's own before it leaves. If that gets no answer in time, the will says the same. */
+private void takeLeave(Online session, long nowMillis) throws InterruptedException {
+try {
+tell(session, false, nowMillis).get(LEAVE_MILLIS, TimeUnit.MILLISECONDS);
+} catch (ExecutionException | TimeoutException e) {
+// The will follows in any case.
+}
+}
+
+private CompletableFuture<?> tell(Online session, boolean isOnline, long timestamp) {
+return hostId == null ? CompletableFuture.completedFuture(true) : session.connection().publish(session.welcome().fit(new HostState(hostId, isOnline, timestamp).message()));
+}
 
     private void show(Exception cause) {
         if (!isStopped()) {

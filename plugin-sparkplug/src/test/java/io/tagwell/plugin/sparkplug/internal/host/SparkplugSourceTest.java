@@ -79,7 +79,9 @@ class SparkplugSourceTest {
             assertThat(state(3).timestampMillis().orElseThrow()).isGreaterThan(first);
             assertThat(context.interruptions()).isEqualTo(2);
             source.close();
-            assertThat(state(4)).isEqualTo(new HostState("hq", false, state(3).timestampMillis()));
+            // Its own death, and then the will.
+assertThat(state(4).online()).isFalse();
+assertThat(state(5)).isEqualTo(new HostState("hq", false, state(3).timestampMillis()));
         }
     }
 
