@@ -1,11 +1,11 @@
 package io.tagwell.plugin.sparkplug.internal.host;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
 import io.tagwell.plugin.sparkplug.internal.wire.WireException;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** Every node that has been heard of, within a limit on what their births may hold in all. */
@@ -14,10 +14,10 @@ final class Nodes {
     private static final int DEVICE_WEIGHT = 4;
 
     /** Names that send data and never a birth must not use up the room of real nodes. */
-private static final int MAX_UNBORN = 10_000;
+    private static final int MAX_UNBORN = 10_000;
 
-private final long maxMetrics;
-private final Queue<Node> newest = new ArrayDeque<>();
+    private final long maxMetrics;
+    private final Queue<Node> newest = new ArrayDeque<>();
     private final Map<String, Node> byName = new LinkedHashMap<>();
     private long weight;
 
@@ -40,24 +40,26 @@ private final Queue<Node> newest = new ArrayDeque<>();
         return node == null ? null : levels.length == 3 ? node.self : node.devices.get(levels[3]);
     }
 
-Node obtain(String group, String id) {
-Node node = find(group, id);
-if (node == null) {
-node = new Node(group, id);
-byName.put(node.toString(), node);
-weight += DEVICE_WEIGHT;
-newest.add(node);
-if (newest.size() > MAX_UNBORN) { forgetIfUnborn(newest.remove()); }
-}
-return node;
-}
+    Node obtain(String group, String id) {
+        Node node = find(group, id);
+        if (node == null) {
+            node = new Node(group, id);
+            byName.put(node.toString(), node);
+            weight += DEVICE_WEIGHT;
+            newest.add(node);
+            if (newest.size() > MAX_UNBORN) {
+                forgetIfUnborn(newest.remove());
+            }
+        }
+        return node;
+    }
 
-private void forgetIfUnborn(Node node) {
-if (node.bornMicros == 0 && node.devices.isEmpty()) {
-byName.remove(node.toString());
-weight -= DEVICE_WEIGHT;
-}
-}
+    private void forgetIfUnborn(Node node) {
+        if (node.bornMicros == 0 && node.devices.isEmpty()) {
+            byName.remove(node.toString());
+            weight -= DEVICE_WEIGHT;
+        }
+    }
 
     Device obtain(Node node, @Nullable String device) {
         return device == null

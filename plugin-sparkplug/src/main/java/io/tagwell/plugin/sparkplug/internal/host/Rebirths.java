@@ -1,6 +1,5 @@
 package io.tagwell.plugin.sparkplug.internal.host;
 
-import java.util.WeakHashMap;
 import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.Severity;
@@ -10,11 +9,11 @@ import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.plugin.sparkplug.internal.wire.MessageType;
 import io.tagwell.plugin.sparkplug.internal.wire.Payloads;
 import io.tagwell.plugin.sparkplug.internal.wire.SparkplugTopic;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletionException;
 import org.eclipse.tahu.protobuf.SparkplugBProto.Payload;
 

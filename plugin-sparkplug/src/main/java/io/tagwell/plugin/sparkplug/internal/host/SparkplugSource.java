@@ -1,8 +1,5 @@
 package io.tagwell.plugin.sparkplug.internal.host;
 
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.CompletableFuture;
 import io.tagwell.api.SetupException;
 import io.tagwell.api.Status;
 import io.tagwell.api.UnavailableException;
@@ -25,8 +22,11 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ final class SparkplugSource implements Source {
 
     private static final long POLL_MILLIS = 100;
     private static final long LEAVE_MILLIS = 1000;
-private static final long STOP_MILLIS = 4500;
+    private static final long STOP_MILLIS = 4500;
     private static final String TIMESTAMP_KEY = "timestamp.v1";
 
     private record Online(MqttConnection connection, Welcome welcome) {}
@@ -182,22 +182,25 @@ private static final long STOP_MILLIS = 4500;
             context.count("reconnects");
             show(connection.ended().join());
         } else {
-takeLeave(session, Math.max(timestamp, System.currentTimeMillis()));
-}
-}
+            takeLeave(session, Math.max(timestamp, System.currentTimeMillis()));
+        }
+    }
 
-/** Sparkplug wants a death of the host's own before it leaves. If that gets no answer in time, the will says the same. */
-private void takeLeave(Online session, long nowMillis) throws InterruptedException {
-try {
-tell(session, false, nowMillis).get(LEAVE_MILLIS, TimeUnit.MILLISECONDS);
-} catch (ExecutionException | TimeoutException e) {
-// The will follows in any case.
-}
-}
+    /** Sparkplug wants a death of the host's own before it leaves. If that gets no answer in time, the will says the same. */
+    private void takeLeave(Online session, long nowMillis) throws InterruptedException {
+        try {
+            tell(session, false, nowMillis).get(LEAVE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            // The will follows in any case.
+        }
+    }
 
-private CompletableFuture<?> tell(Online session, boolean isOnline, long timestamp) {
-return hostId == null ? CompletableFuture.completedFuture(true) : session.connection().publish(session.welcome().fit(new HostState(hostId, isOnline, timestamp).message()));
-}
+    private CompletableFuture<?> tell(Online session, boolean isOnline, long timestamp) {
+        return hostId == null
+                ? CompletableFuture.completedFuture(true)
+                : session.connection()
+                        .publish(session.welcome().fit(new HostState(hostId, isOnline, timestamp).message()));
+    }
 
     private void show(Exception cause) {
         if (!isStopped()) {
@@ -264,8 +267,9 @@ return hostId == null ? CompletableFuture.completedFuture(true) : session.connec
         private void noteState(Message message) {
             if (hostId != null && !message.retained() && message.topic().equals(HostState.topic(hostId))) {
                 try {
-                    seenOffline.set(
-                            !HostState.parse(message.topic(), message.payload()).online());
+                    if (!HostState.parse(message.topic(), message.payload()).online()) {
+                        seenOffline.set(true);
+                    }
                 } catch (WireException overwritten) {
                     seenOffline.set(true);
                 }

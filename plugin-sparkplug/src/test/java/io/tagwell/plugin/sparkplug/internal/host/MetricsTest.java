@@ -199,16 +199,18 @@ class MetricsTest {
     }
 
     @Test
-void nodesThatAreNeverBornLeaveRoomForThoseThatAre() {
-hub.receive("NBIRTH/n", payload(0, integer("x", 1, 1)));
-for (int ghost = 0; ghost < 26_000; ghost++) { hub.receive("NDATA/ghost" + ghost, payload(1)); }
-hub.receive("NDATA/n", payload(1, aliased(1, 2, T0)));
-hub.receive("NBIRTH/late", payload(0, integer("x", 1, 3)));
-assertThat(List.of(hub.current("n:x"), hub.current("late:x"))).containsExactly("2", "3");
-}
+    void nodesThatAreNeverBornLeaveRoomForThoseThatAre() {
+        hub.receive("NBIRTH/n", payload(0, integer("x", 1, 1)));
+        for (int ghost = 0; ghost < 26_000; ghost++) {
+            hub.receive("NDATA/ghost" + ghost, payload(1));
+        }
+        hub.receive("NDATA/n", payload(1, aliased(1, 2, T0)));
+        hub.receive("NBIRTH/late", payload(0, integer("x", 1, 3)));
+        assertThat(List.of(hub.current("n:x"), hub.current("late:x"))).containsExactly("2", "3");
+    }
 
-@Test
-void refusesASnapshotOfALaterVersion() {
+    @Test
+    void refusesASnapshotOfALaterVersion() {
         assertThatThrownBy(() -> hub.open(new byte[] {2})).hasMessageContaining("later plugin");
     }
 }

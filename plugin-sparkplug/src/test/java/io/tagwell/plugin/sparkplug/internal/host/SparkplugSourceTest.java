@@ -80,8 +80,8 @@ class SparkplugSourceTest {
             assertThat(context.interruptions()).isEqualTo(2);
             source.close();
             // Its own death, and then the will.
-assertThat(state(4).online()).isFalse();
-assertThat(state(5)).isEqualTo(new HostState("hq", false, state(3).timestampMillis()));
+            assertThat(state(4).online()).isFalse();
+            assertThat(state(5)).isEqualTo(new HostState("hq", false, state(3).timestampMillis()));
         }
     }
 
