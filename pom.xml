@@ -17,6 +17,7 @@
     <module>plugin-sparkplug</module>
     <module>http-client</module>
     <module>plugin-http</module>
+    <module>plugin-kafka</module>
     <module>plugin-snowflake</module>
     <module>plugin-sql</module>
     <module>historian-store</module>
@@ -83,6 +84,17 @@
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-plugin-http</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-plugin-kafka</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>io.tagwell</groupId>
@@ -194,6 +206,16 @@
         <groupId>org.apache.felix</groupId>
         <artifactId>org.apache.felix.scr</artifactId>
         <version>2.2.18</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka_2.13</artifactId>
+        <version>4.4.0</version>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

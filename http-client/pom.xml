@@ -21,5 +21,9 @@
       <artifactId>httpclient5</artifactId>
       <version>5.6.5</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

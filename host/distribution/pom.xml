@@ -21,6 +21,7 @@
     <!-- plugins/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-snowflake</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-http</artifactId></dependency>
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-kafka</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-mqtt</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-sparkplug</artifactId></dependency>
 

@@ -7,6 +7,7 @@ import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Spelled;
 import io.tagwell.api.settings.Template;
+import io.tagwell.http.ClientAuthentication;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +35,6 @@ final class Keys {
     enum BatchMode {
         SINGLE_REQUEST,
         PER_ROW
-    }
-
-    enum ClientAuthentication {
-        BASIC,
-        BODY
     }
 
     static final Setting<String> BASE_URL =

@@ -1,0 +1,148 @@
+package io.tagwell.plugin.kafka.internal;
+
+import io.tagwell.api.mqtt.BrokerSettings;
+import io.tagwell.api.settings.Escaping;
+import io.tagwell.api.settings.Setting;
+import io.tagwell.api.settings.Settings;
+import io.tagwell.api.settings.Spelled;
+import io.tagwell.api.settings.Template;
+import io.tagwell.http.ClientAuthentication;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The settings of {@code Apache.Kafka}. */
+final class KafkaKeys {
+    enum Compression {
+        NONE,
+        GZIP,
+        SNAPPY,
+        LZ4,
+        ZSTD
+    }
+
+    enum Protocol {
+        PLAINTEXT,
+        SSL,
+        SASL_PLAINTEXT,
+        SASL_SSL;
+
+        boolean encrypts() {
+            return this == SSL || this == SASL_SSL;
+        }
+
+        boolean signsIn() {
+            return this == SASL_PLAINTEXT || this == SASL_SSL;
+        }
+    }
+
+    enum Mechanism implements Spelled {
+        PLAIN("Plain"),
+        SCRAM_SHA_256("ScramSha256"),
+        SCRAM_SHA_512("ScramSha512"),
+        OAUTHBEARER("OAuthBearer");
+
+        private final String shown;
+
+        Mechanism(String shown) {
+            this.shown = shown;
+        }
+
+        String saslName() {
+            return name().replace('_', '-');
+        }
+
+        @Override
+        public List<String> spellings() {
+            return List.of(shown, saslName());
+        }
+    }
+
+    static final int MAX_TOPIC_LENGTH = 249;
+
+    static final Setting<String> BOOTSTRAP_SERVERS = Setting.text("BootstrapServers")
+            .required()
+            .address()
+            .help("Some of the cluster's brokers, as host:port with commas between.");
+    static final Setting<Integer> LINGER_MS = Setting.integer("LingerMs", 0, 60_000)
+            .withDefault(20)
+            .help("How many milliseconds a record may wait for others to share its request.");
+    static final Setting<Integer> BATCH_SIZE = Setting.integer("BatchSize", 1, Integer.MAX_VALUE)
+            .withDefault(1_000_000)
+            .help("The most bytes in one partition's batch.");
+    static final Setting<Compression> COMPRESSION = Setting.choice("Compression", Compression.class)
+            .withDefault(Compression.LZ4)
+            .help("How batches are compressed.");
+    static final Setting<Boolean> ENABLE_IDEMPOTENCE =
+            Setting.flag("EnableIdempotence", true).help("Lets the broker drop a request that was sent twice.");
+    static final Setting<Duration> MESSAGE_TIMEOUT = Setting.duration(
+                    "MessageTimeout", Duration.ofSeconds(1), Duration.ofMinutes(15))
+            .withDefault(Duration.ofSeconds(30))
+            .help("How long a record may go unacknowledged before the hub reconnects. Rows are never given up.");
+    static final Setting<Protocol> SECURITY_PROTOCOL = Setting.choice("SecurityProtocol", Protocol.class)
+            .address()
+            .help("By default SaslSsl with credentials, Ssl with certificates alone, and otherwise Plaintext.");
+    static final Setting<Mechanism> SASL_MECHANISM = Setting.choice("SaslMechanism", Mechanism.class)
+            .address()
+            .help("By default OAuthBearer with a TokenUrl, and otherwise Plain.");
+    static final Setting<String> USERNAME =
+            Setting.text("Username").help("For Plain and SCRAM: the user, or the API key.");
+    static final Setting<String> PASSWORD = Setting.text("Password").secret().help("Its password or secret.");
+    static final Setting<String> TOKEN_URL =
+            Setting.text("TokenUrl").address().help("For OAuthBearer: the token endpoint.");
+    static final Setting<String> CLIENT_ID = Setting.text("ClientId").help("The OAuth client.");
+    static final Setting<String> CLIENT_SECRET =
+            Setting.text("ClientSecret").secret().help("Its secret.");
+    static final Setting<String> SCOPE = Setting.text("Scope").help("The scope to ask for.");
+    static final Setting<ClientAuthentication> CLIENT_AUTHENTICATION = Setting.choice(
+                    "ClientAuthentication", ClientAuthentication.class)
+            .withDefault(ClientAuthentication.BASIC)
+            .help("Where the token endpoint wants the client's credentials.");
+    static final Setting<Map<String, String>> SASL_EXTENSIONS = Setting.textMap("SaslExtensions")
+            .help("For OAuthBearer, such as Confluent Cloud's logicalCluster and identityPoolId.");
+    static final Setting<Boolean> SKIP_VERIFICATION = Setting.flag("SkipCertificateVerification", false)
+            .address()
+            .help("Takes any server for the right one. Prefer CaCertificate.");
+    static final Setting<Map<String, String>> PRODUCER_PROPERTIES = Setting.textMap("ProducerProperties")
+            .secret()
+            .help("Tuning for the Java producer, such as max.request.size.");
+
+    static final Setting<Template> TOPIC = Setting.template("Topic", Escaping.NAME)
+            .cutAt(MAX_TOPIC_LENGTH)
+            .required()
+            .help("The Kafka topic. It may have tokens.");
+    static final Setting<Template> MESSAGE_KEY = Setting.keyTemplate("MessageKey", "[instance.@uri]")
+            .help("The record's key, which chooses its partition. It may have tokens.");
+
+    static final List<Setting<?>> DESTINATION = List.of(
+            BOOTSTRAP_SERVERS,
+            LINGER_MS,
+            BATCH_SIZE,
+            COMPRESSION,
+            ENABLE_IDEMPOTENCE,
+            MESSAGE_TIMEOUT,
+            SECURITY_PROTOCOL,
+            SASL_MECHANISM,
+            USERNAME,
+            PASSWORD,
+            TOKEN_URL,
+            CLIENT_ID,
+            CLIENT_SECRET,
+            SCOPE,
+            CLIENT_AUTHENTICATION,
+            SASL_EXTENSIONS,
+            BrokerSettings.CA_CERTIFICATE,
+            BrokerSettings.CLIENT_CERTIFICATE,
+            BrokerSettings.CLIENT_KEY,
+            BrokerSettings.CLIENT_KEY_PASSWORD,
+            SKIP_VERIFICATION,
+            PRODUCER_PROPERTIES);
+    static final List<Setting<?>> SUBSCRIPTION = List.of(TOPIC, MESSAGE_KEY);
+
+    private KafkaKeys() {}
+
+    static Optional<String> given(Settings settings, Setting<String> key) {
+        return settings.find(key).filter(text -> !text.isBlank());
+    }
+}
