@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,7 +22,6 @@ import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.bytestreamsplit.ByteStreamSplitValuesWriter.LongByteStreamSplitValuesWriter;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
-import org.apache.parquet.column.values.dictionary.DictionaryValuesWriter.PlainLongDictionaryValuesWriter;
 import org.apache.parquet.column.values.plain.BooleanPlainValuesWriter;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
@@ -35,6 +35,7 @@ final class ColumnEncoder {
     private static final int FIRST_BUFFER_BYTES = 1024;
     private static final int MAX_BUFFER_BYTES = 1 << 20;
     private static final int MAX_STATISTIC_BYTES = 256;
+    private static final int FEW_DISTINCT = 4;
 
     record Encoded(Encoding encoding, @Nullable Page dictionary, Page data, Statistics statistics) {
         int storedBytes() {
@@ -132,30 +133,37 @@ final class ColumnEncoder {
 
     /** Which encoding suits a sensor cannot be told beforehand, so the smallest wins. Doubles encode as their bits do. */
     private Encoded doubles(long[] bits) throws IOException {
-        return Collections.min(
-                List.of(
-                        encoded(Encoding.PLAIN, null, BytesInput.from(plain(bits))),
-                        longs(
-                                Encoding.BYTE_STREAM_SPLIT,
-                                new LongByteStreamSplitValuesWriter(bits.length * Long.BYTES, MAX_BUFFER_BYTES, HEAP),
-                                bits),
-                        dictionaryOf(bits)),
-                Comparator.comparingInt(Encoded::storedBytes));
+        NumberDictionary dictionary = new NumberDictionary(bits);
+        Page entries = Page.ofDictionary(plain(dictionary.entries()), dictionary.entries().length);
+        int width = widthOf(dictionary.entries().length);
+        // Indexes of whole bytes are longer, but zstd can see their patterns.
+        int wholeBytes = (width + Byte.SIZE - 1) / Byte.SIZE * Byte.SIZE;
+        List<Encoded> candidates = new ArrayList<>();
+        candidates.add(indexed(entries, dictionary.indexes(), width));
+        if (wholeBytes != width && dictionary.entries().length < bits.length / FEW_DISTINCT) {
+            candidates.add(indexed(entries, dictionary.indexes(), wholeBytes));
+        }
+        candidates.add(encoded(Encoding.PLAIN, null, BytesInput.from(plain(bits))));
+        candidates.add(longs(
+                Encoding.BYTE_STREAM_SPLIT,
+                new LongByteStreamSplitValuesWriter(bits.length * Long.BYTES, MAX_BUFFER_BYTES, HEAP),
+                bits));
+        return Collections.min(candidates, Comparator.comparingInt(Encoded::storedBytes));
     }
 
-    private Encoded dictionaryOf(long[] values) throws IOException {
-        try (var writer = new PlainLongDictionaryValuesWriter(
-                Integer.MAX_VALUE,
-                org.apache.parquet.column.Encoding.RLE_DICTIONARY,
-                org.apache.parquet.column.Encoding.PLAIN,
-                HEAP)) {
-            for (long value : values) {
-                writer.writeLong(value);
+    private static int widthOf(int entries) {
+        return Math.max(1, BytesUtils.getWidthFromMaxInt(entries - 1));
+    }
+
+    private Encoded indexed(Page dictionary, int[] indexes, int width) throws IOException {
+        try (var encoder = new RunLengthBitPackingHybridEncoder(width, FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
+            for (int index : indexes) {
+                encoder.writeInt(index);
             }
-            BytesInput indexes = BytesInput.from(toArray(writer.getBytes()));
-            var entries = writer.toDictPageAndClose();
-            Page dictionary = Page.ofDictionary(toArray(entries.getBytes()), entries.getDictionarySize());
-            return encoded(Encoding.RLE_DICTIONARY, dictionary, indexes);
+            return encoded(
+                    Encoding.RLE_DICTIONARY,
+                    dictionary,
+                    BytesInput.concat(BytesInput.from(new byte[] {(byte) width}), encoder.toBytes()));
         }
     }
 
@@ -177,16 +185,7 @@ final class ColumnEncoder {
         if (column.valueType == null) {
             describeRange(entries);
         }
-        int width = Math.max(1, BytesUtils.getWidthFromMaxInt(entries.size() - 1));
-        try (var encoder = new RunLengthBitPackingHybridEncoder(width, FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
-            for (int index : indexes) {
-                encoder.writeInt(index);
-            }
-            return encoded(
-                    Encoding.RLE_DICTIONARY,
-                    Page.ofDictionary(body.toByteArray(), entries.size()),
-                    BytesInput.concat(BytesInput.from(new byte[] {(byte) width}), encoder.toBytes()));
-        }
+        return indexed(Page.ofDictionary(body.toByteArray(), entries.size()), indexes, widthOf(entries.size()));
     }
 
     /** Lets other readers skip row groups by topic and field. */

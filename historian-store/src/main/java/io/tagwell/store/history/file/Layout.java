@@ -7,7 +7,7 @@ public record Layout(int groupRows) {
 
     /** A series this long shares no row group, which gives it its own encodings, time ranges and summaries. */
     int ownGroupRows() {
-        return groupRows / 4;
+        return groupRows / 2;
     }
 
     /** A summary takes as much space as some 25 samples, and is stored beside them only if it stands for this many. */

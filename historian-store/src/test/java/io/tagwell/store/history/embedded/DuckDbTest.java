@@ -6,7 +6,8 @@ import io.tagwell.api.value.Micros;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
 import io.tagwell.store.disk.LocalDisk;
-import io.tagwell.store.history.History;
+import io.tagwell.store.history.KeepRules;
+import io.tagwell.store.history.Retention;
 import io.tagwell.store.history.Sample;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,8 +19,10 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,7 +35,7 @@ class DuckDbTest {
     @TempDir
     Path folder;
 
-    private History history;
+    private EmbeddedHistory history;
 
     @BeforeEach
     void open() throws IOException {
@@ -117,6 +120,23 @@ class DuckDbTest {
     }
 
     @Test
+    void readsJoinedFilesWithSummariesInAndBesideThem() throws Exception {
+        for (int file = 0; file < CompactionPlan.FAN_IN; file++) {
+            for (long second = 0; second < 40_000; second++) {
+                history.add(file % 2, NOON + second * 1_000_000, Value.of((long) file), Quality.GOOD);
+            }
+            seal();
+        }
+        history.compact();
+        history.expire(new Retention(NOON + TimeUnit.DAYS.toMicros(9), new KeepRules(Map.of(0, 1L))));
+        assertThat(history.stats().files()).isEqualTo(2);
+        assertThat(query("""
+                select series || ' ' || value_long || ' ' || count(*) from (select * from FILES
+                    qualify row_number() over (partition by series, time order by seal desc, revision desc) = 1)
+                group by series, value_long""")).containsExactly("1 5 40000");
+    }
+
+    @Test
     void readsEachEncodingOfDoublesAsTheHubDoes() throws Exception {
         Random random = new Random(1);
         double[] levels = random.doubles(200).toArray();
@@ -125,7 +145,10 @@ class DuckDbTest {
             samples.add(Sample.good(1, NOON + i, Value.of(levels[random.nextInt(levels.length)])));
             samples.add(Sample.good(2, NOON + i, Value.of(20 + random.nextGaussian())));
         }
-        samples.add(Sample.good(3, NOON + 20_000, Value.of(Math.PI)));
+        for (int i = 0; i < 20_000; i++) {
+            samples.add(Sample.good(4, NOON + 20_001 + i, Value.of(levels[i % 5 * (i % 7)])));
+        }
+        samples.add(Sample.good(3, NOON + 50_000, Value.of(Math.PI)));
         samples.forEach(sample -> sample.addTo(history));
         seal();
         assertThat(
@@ -138,6 +161,6 @@ class DuckDbTest {
                 .isEqualTo(samples.stream()
                         .map(sample -> sample.value().asDouble())
                         .toList());
-        assertThat(Sample.allVersions(history, 1, 2, 3)).isEqualTo(samples);
+        assertThat(Sample.allVersions(history, 1, 2, 3, 4)).isEqualTo(samples);
     }
 }
