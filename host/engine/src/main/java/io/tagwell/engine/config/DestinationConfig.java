@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A record of the {@code bridges} map, checked against the plugins that are loaded.
  *
  * @param backpressureMode its own, else the hub's
+ * @param maxBacklogBytes Long.MAX_VALUE for no limit
  * @param subscriptions each that the record names, whatever else is wrong. Null if even the names cannot be read.
  * @param binding null if the plugin is absent or the record is faulty
  * @param error every fault of the record, or null
@@ -22,6 +23,7 @@ public record DestinationConfig(
         String type,
         boolean enabled,
         BackpressureMode backpressureMode,
+        long maxBacklogBytes,
         @Nullable List<Entry> subscriptions,
         @Nullable Binding binding,
         @Nullable String error,

@@ -73,13 +73,11 @@ final class RecordBinder {
     }
 
     DestinationConfig destination(Resolved record, Overrides overrides) {
-        BackpressureMode mode = SettingsBinder.bind(
-                        RecordKeys.DESTINATION,
-                        Trees.only(RecordKeys.DESTINATION, record.config()),
-                        RecordKeys.CONFIG,
-                        record.problems())
-                .find(RecordKeys.BACKPRESSURE_MODE)
-                .orElse(hubMode);
+        Settings host = SettingsBinder.bind(
+                RecordKeys.DESTINATION,
+                Trees.only(RecordKeys.DESTINATION, record.config()),
+                RecordKeys.CONFIG,
+                record.problems());
         List<DestinationConfig.Entry> entries = entries(record);
         Plugin<?, ?> plugin = record.plugin();
         DestinationConfig.Binding binding = plugin == null || entries == null ? null : bind(record, plugin, entries);
@@ -89,7 +87,8 @@ final class RecordBinder {
                 record.name(),
                 record.type(),
                 record.enabled(),
-                mode,
+                host.find(RecordKeys.BACKPRESSURE_MODE).orElse(hubMode),
+                host.find(RecordKeys.MAX_BACKLOG_BYTES).orElse(Long.MAX_VALUE),
                 entries,
                 problems.hasErrors() ? null : binding,
                 problems.errorText(),
@@ -129,16 +128,8 @@ final class RecordBinder {
     }
 
     private static @Nullable Selection selection(JsonNode json, String path, ProblemList record) {
-        Selection selection = SubscriptionKeys.selection(
+        return SubscriptionKeys.selection(
                 json.isObject() ? Trees.only(RecordKeys.SUBSCRIPTION, json) : json, path, record);
-        if (selection != null && selection.filter() == null) {
-            record.error(
-                    Names.join(path, "Mode"),
-                    "The mode " + Names.of(selection.mode())
-                            + " needs a model, which this version of Tagwell lacks. Use Topic, with a TopicFilter");
-            return null;
-        }
-        return selection;
     }
 
     private DestinationConfig.@Nullable Binding bind(

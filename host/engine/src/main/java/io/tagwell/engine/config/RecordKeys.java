@@ -24,8 +24,11 @@ public final class RecordKeys {
                     "BackpressureMode", BackpressureMode.class)
             .help("What happens when this destination falls behind. By default Queue:BackpressureMode.");
 
+    static final Setting<Long> MAX_BACKLOG_BYTES = Setting.longInteger("MaxBacklogBytes", 1024, Long.MAX_VALUE)
+            .help("Past this many bytes of waiting messages, the oldest are skipped. By default all are kept.");
+
     /** What every destination's {@code config} takes besides {@code Subscriptions} and its plugin's keys. */
-    public static final List<Setting<?>> DESTINATION = List.of(BACKPRESSURE_MODE);
+    public static final List<Setting<?>> DESTINATION = List.of(BACKPRESSURE_MODE, MAX_BACKLOG_BYTES);
 
     /** What every subscription takes besides its plugin's keys. */
     public static final List<Setting<?>> SUBSCRIPTION = SubscriptionKeys.ALL;

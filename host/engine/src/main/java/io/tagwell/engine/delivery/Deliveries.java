@@ -6,47 +6,44 @@ import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.context.ConnectionCheck;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.ScratchPluginState;
+import io.tagwell.engine.delivery.lanes.SubscriptionFlow;
+import io.tagwell.engine.delivery.lanes.Surroundings;
+import io.tagwell.engine.delivery.store.DeadLetter;
+import io.tagwell.engine.delivery.store.SubscriptionRecord;
+import io.tagwell.engine.history.Historian;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.engine.plugins.Supervisor;
-import io.tagwell.store.state.Changes;
+import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Every destination. A change of configuration restarts only those that it touches. Thread-safe. */
 public final class Deliveries {
-    private static final long MESSAGES_PER_CAPACITY = 1000;
-
+    private final Surroundings around;
     private final HubServices hub;
     private final Map<String, Outlet> outlets = new ConcurrentSkipListMap<>();
 
     /** Opens every stored cursor, so that the journal keeps their backlogs whatever the configuration says. */
-    public Deliveries(HubServices hub) throws IOException {
+    public Deliveries(HubServices hub, Historian historian) throws IOException {
         this.hub = hub;
-        Set<String> lanes = new HashSet<>();
-        for (SubscriptionRecord record : SubscriptionRecord.loadAll(hub.state())) {
+        around = new Surroundings(hub, historian);
+        around.followModels();
+        List<SubscriptionRecord> records = SubscriptionRecord.loadAll(hub.state());
+        for (SubscriptionRecord record : records) {
             outlet(record.destinationId()).load(record);
-            record.lanes().forEach(lane -> lanes.add(lane.lane().id()));
         }
-        Changes unowned = new Changes();
-        hub.state().keys(StoredLane.PREFIX).stream()
-                .filter(key -> !lanes.contains(key.split("/")[1]))
-                .forEach(unowned::delete);
-        if (!unowned.isEmpty()) {
-            hub.state().commit(unowned);
-        }
+        SubscriptionFlow.deleteUnownedLanes(hub.state(), records);
     }
 
     /** The furthest that a stored cursor has come. The journal must never give that sequence to a new record. */
@@ -58,7 +55,7 @@ public final class Deliveries {
     }
 
     private Outlet outlet(String id) {
-        return outlets.computeIfAbsent(id, unused -> new Outlet(hub, id));
+        return outlets.computeIfAbsent(id, unused -> new Outlet(around, id));
     }
 
     /** Returns once every new subscription has its cursor. If it throws, the rest is done, and it may be called again. */
@@ -80,7 +77,7 @@ public final class Deliveries {
         for (Outlet outlet : outlets.values()) {
             try {
                 if (!failures.containsKey(outlet)) {
-                    outlet.finish(through, config.settings().queue().channelCapacity() * MESSAGES_PER_CAPACITY);
+                    outlet.finish(through, config.settings().queue());
                     retireIfEmpty(outlet);
                 }
             } catch (IOException e) {
@@ -100,8 +97,11 @@ public final class Deliveries {
         }
     }
 
-    /** Saves the cursors that are due, and skips for {@code DropOldest}. Call it a few times a second. */
+    /** Saves the cursors that are due, and trims backlogs to their limits. Call it a few times a second. */
     public void tick() throws IOException {
+        for (Outlet outlet : outlets.values()) {
+            outlet.limitBacklog();
+        }
         for (SubscriptionFlow flow : allFlows()) {
             flow.tick();
         }
@@ -201,6 +201,16 @@ public final class Deliveries {
         heir.adopt(orphan);
         from.forget(orphan);
         retireIfEmpty(from);
+    }
+
+    public Resends resends() {
+        return new Resends(hub, this::known);
+    }
+
+    /** What a subscription would send for the current values of its first instances. It sends nothing. */
+    public Preview preview(BoundSubscription subscription, int limit) throws IOException {
+        hub.router().awaitTail();
+        return Preview.of(hub, subscription, limit);
     }
 
     private Outlet known(String id) {

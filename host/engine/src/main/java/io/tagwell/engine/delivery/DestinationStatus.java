@@ -1,5 +1,6 @@
 package io.tagwell.engine.delivery;
 
+import io.tagwell.engine.delivery.lanes.SubscriptionStatus;
 import io.tagwell.engine.plugins.Condition;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +32,10 @@ public record DestinationStatus(
                 .map(SubscriptionStatus::backlogAge)
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO);
+    }
+
+    public long heldRows() {
+        return subscriptions.stream().mapToLong(SubscriptionStatus::heldRows).sum();
     }
 
     public long deadLetters() {

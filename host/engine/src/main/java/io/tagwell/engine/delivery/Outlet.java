@@ -1,20 +1,31 @@
 package io.tagwell.engine.delivery;
 
 import io.tagwell.api.Status;
+import io.tagwell.api.value.Micros;
 import io.tagwell.engine.config.BackpressureMode;
 import io.tagwell.engine.config.DestinationConfig;
+import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.LastWarning;
 import io.tagwell.engine.context.StoredPluginState;
+import io.tagwell.engine.delivery.lanes.SubscriptionFlow;
+import io.tagwell.engine.delivery.lanes.SubscriptionStatus;
+import io.tagwell.engine.delivery.lanes.Surroundings;
+import io.tagwell.engine.delivery.store.Claims;
+import io.tagwell.engine.delivery.store.Span;
+import io.tagwell.engine.delivery.store.SubscriptionRecord;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.ConditionLog;
 import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.runtime.row.BoundSubscription;
 import io.tagwell.runtime.row.Selection;
+import io.tagwell.runtime.template.TokenTemplate;
+import io.tagwell.store.state.Changes;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +41,11 @@ import org.jspecify.annotations.Nullable;
 final class Outlet {
     static final String STATE_KIND = "destination";
 
+    private static final long MESSAGES_PER_CAPACITY = 1000;
+
     private final HubServices hub;
+    private final Surroundings around;
+    private final Claims.Users addressUsers = new Claims.Users();
     private final String id;
     private final ConditionLog condition;
     private final Map<String, SubscriptionFlow> flows = new ConcurrentSkipListMap<>();
@@ -41,14 +56,15 @@ final class Outlet {
     private volatile @Nullable Pump pump;
     private boolean pumpStopping;
 
-    Outlet(HubServices hub, String id) {
-        this.hub = hub;
+    Outlet(Surroundings around, String id) {
+        this.around = around;
+        this.hub = around.hub();
         this.id = id;
         condition = new ConditionLog(id, hub.events());
     }
 
     void load(SubscriptionRecord record) throws IOException {
-        flows.put(record.name(), new SubscriptionFlow(hub, id, record.name(), new Cursors(hub, record)));
+        flows.put(record.name(), SubscriptionFlow.open(around, record, addressUsers));
     }
 
     /**
@@ -69,9 +85,7 @@ final class Outlet {
         for (DestinationConfig.Entry entry : entries()) {
             Selection selection = entry.selection();
             if (selection != null && !flows.containsKey(entry.name())) {
-                flows.put(
-                        entry.name(),
-                        new SubscriptionFlow(hub, id, entry.name(), Cursors.create(hub, id, entry.name(), selection)));
+                flows.put(entry.name(), SubscriptionFlow.create(around, id, entry.name(), selection, addressUsers));
             }
         }
     }
@@ -87,14 +101,16 @@ final class Outlet {
     }
 
     /** The last step. */
-    void finish(long through, long dropLimit) throws IOException {
+    void finish(long through, HubSettings.Queueing queue) throws IOException {
         DestinationConfig current = config;
         for (SubscriptionFlow flow : flows.values()) {
             if (current != null) {
-                flow.dropBeyond(
-                        current.backpressureMode() == BackpressureMode.DROP_OLDEST ? dropLimit : Long.MAX_VALUE);
+                boolean drops = current.backpressureMode() == BackpressureMode.DROP_OLDEST;
+                flow.limit(
+                        drops ? queue.channelCapacity() * MESSAGES_PER_CAPACITY : Long.MAX_VALUE,
+                        queue.heldRowsPerInstance());
             }
-            if (isOrphan(flow) && !flow.owes(through) && !flow.hasDeadLetters()) {
+            if (isOrphan(flow) && !flow.owes(through) && !flow.keepsRows()) {
                 discard(flow);
             }
         }
@@ -117,6 +133,9 @@ final class Outlet {
         } else if (!current.enabled() || binding == null) {
             condition.set(Condition.idle(current.enabled(), current.type(), current.error()));
         } else {
+            for (BoundSubscription subscription : binding.subscriptions()) {
+                flow(subscription.name()).orElseThrow().describeAtStart();
+            }
             Pump started = new Pump(hub, this, binding, secretsOf(binding));
             pump = started;
             started.start();
@@ -155,8 +174,34 @@ final class Outlet {
             return false;
         }
         new StoredPluginState(hub.state(), STATE_KIND, id).clear();
+        hub.state().commit(new Changes().deletePrefix(Claims.prefix(id)));
         hub.events().info(id, "Deleted");
         return true;
+    }
+
+    /** Shares {@code MaxBacklogBytes} out among the subscriptions, by the size of their backlogs. */
+    void limitBacklog() throws IOException {
+        DestinationConfig current = config;
+        long limit = current == null ? Long.MAX_VALUE : current.maxBacklogBytes();
+        Map<SubscriptionFlow, Long> sizes = new HashMap<>();
+        for (SubscriptionFlow flow : flows.values()) {
+            sizes.put(flow, limit == Long.MAX_VALUE ? 0 : flow.measureBacklog(limit));
+        }
+        long total = sizes.values().stream().mapToLong(Long::longValue).sum();
+        sizes.forEach((flow, bytes) ->
+                flow.limitBytes(total <= limit ? Long.MAX_VALUE : Math.round((double) bytes / total * limit)));
+    }
+
+    /** What the model lacks of all that the subscriptions name. */
+    Optional<String> modelFault() throws IOException {
+        List<String> faults = new ArrayList<>();
+        for (SubscriptionFlow flow : flows.values()) {
+            String fault = flow.scope().fault();
+            if (fault != null && !isOrphan(flow)) {
+                faults.add("The subscription " + flow.name() + " waits: " + fault);
+            }
+        }
+        return faults.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", faults));
     }
 
     void delivered(int rows) {
@@ -200,16 +245,30 @@ final class Outlet {
                         "The subscription " + flow.name()
                                 + " is no longer in bridge.config. Its backlog waits until it is discarded or given to another.");
             }
-            if (status.dropped() > 0) {
-                warnings.add("DropOldest has skipped " + status.dropped() + " messages of the subscription "
-                        + flow.name() + ".");
+            Span gap = status.gap();
+            if (gap != null) {
+                warnings.add("The subscription " + flow.name() + " has skipped " + status.dropped()
+                        + " messages. A backfill from " + Micros.toInstant(gap.fromMicros()) + " to "
+                        + Micros.toInstant(gap.toMicros()) + " fills the gap.");
             }
         }
+        DestinationConfig.Binding binding = current == null ? null : current.binding();
+        for (BoundSubscription subscription :
+                binding == null ? List.<BoundSubscription>of() : binding.subscriptions()) {
+            SubscriptionFlow flow = flows.get(subscription.name());
+            for (TokenTemplate template : subscription.templates().values()) {
+                List<String> found = flow == null ? List.of() : flow.scope().warnings(template);
+                found.forEach(warning -> warnings.add("In the subscription " + subscription.name() + ": " + warning));
+            }
+        }
+        // The pump may be waiting for its connection, and say nothing of the model meanwhile.
+        Optional<String> unknown = pump == null ? Optional.empty() : modelFault();
         return new DestinationStatus(
                 id,
                 current == null ? id : current.name(),
                 current == null ? "" : current.type(),
-                condition.current(),
+                unknown.map(fault -> new Condition(Status.CONFIGURATION_ERROR, fault))
+                        .orElse(condition.current()),
                 warnings,
                 deliveredRows.sum(),
                 lastDelivery,

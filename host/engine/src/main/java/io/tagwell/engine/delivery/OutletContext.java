@@ -8,23 +8,33 @@ import io.tagwell.api.destination.Lane;
 import io.tagwell.api.destination.Position;
 import io.tagwell.api.destination.Row;
 import io.tagwell.api.destination.Subscription;
+import io.tagwell.api.value.Micros;
 import io.tagwell.engine.context.HostContext;
 import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.delivery.rows.CurrentRows;
+import io.tagwell.engine.delivery.rows.Member;
+import io.tagwell.engine.delivery.rows.Scope;
+import io.tagwell.engine.delivery.rows.Scopes;
+import io.tagwell.engine.delivery.store.LaneRecord;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.runtime.row.BoundSubscription;
+import io.tagwell.runtime.row.Cells;
 import io.tagwell.runtime.row.GrowingSchema;
 import io.tagwell.runtime.row.JsonRows;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowBatch;
 import io.tagwell.runtime.row.RowContent;
-import io.tagwell.runtime.row.Subject;
+import io.tagwell.runtime.row.TypedSchema;
 import io.tagwell.runtime.template.TokenTemplate;
 import io.tagwell.runtime.template.UnresolvedTokenException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -51,25 +61,39 @@ final class OutletContext extends HostContext implements DestinationContext {
 
     @Override
     public Batch currentValues(Subscription subscription) {
-        BoundSubscription topics = (BoundSubscription) subscription;
+        BoundSubscription bound = (BoundSubscription) subscription;
+        Scope scope;
+        try {
+            scope = new Scopes(hub.models(), hub.dictionary(), bound.selection(), unreported -> {}).today();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Map<String, Cells> topics = CurrentRows.values(scope.knownTopics(hub.dictionary()), Long.MAX_VALUE);
         List<PlacedRow> rows = new ArrayList<>();
         long epoch = hub.journal().epoch();
-        for (RowContent row :
-                CurrentRows.of(hub.dictionary(), topics.topicFilter().orElseThrow(), Long.MAX_VALUE)) {
+        long now = Micros.of(hub.clock().instant());
+        for (Member member : scope.members(topics.keySet())) {
+            Cells values = CurrentRows.of(member, topics);
+            RowContent row = member.birth(values, now);
             try {
-                rows.add(new PlacedRow(
-                        new Position(epoch, rows.size() + 1L, 0),
-                        row,
-                        topics.addresses(Subject.ofRow(row), TokenTemplate.Listener.NONE)));
+                if (row != null && Objects.equals(row.schema(), scope.schema())) {
+                    rows.add(new PlacedRow(
+                            new Position(epoch, rows.size() + 1L, 0),
+                            row,
+                            bound.addresses(member.subject(values), TokenTemplate.Listener.NONE)));
+                }
             } catch (UnresolvedTokenException e) {
                 // It has no address yet, so there is nowhere to announce it.
             }
         }
-        return batch(LaneRecord.newLane(Lane.Kind.SNAPSHOT), topics, rows);
+        return batch(LaneRecord.newLane(Lane.Kind.SNAPSHOT), bound, scope.schema(), rows);
     }
 
-    /** All of a subscription's batches share one schema while the destination is open. */
-    Batch batch(Lane lane, BoundSubscription subscription, List<PlacedRow> rows) {
+    /** @param typed null in {@code Topic} mode, where all of a subscription's batches share one schema that grows */
+    Batch batch(Lane lane, BoundSubscription subscription, @Nullable TypedSchema typed, List<PlacedRow> rows) {
+        if (typed != null) {
+            return new RowBatch(lane, subscription, typed, rows);
+        }
         GrowingSchema schema = schemas.computeIfAbsent(subscription.name(), unused -> new GrowingSchema());
         synchronized (schema) {
             return new RowBatch(lane, subscription, schema, rows);

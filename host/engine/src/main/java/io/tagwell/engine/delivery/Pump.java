@@ -13,6 +13,8 @@ import io.tagwell.api.destination.WriteResult;
 import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.StoredPluginState;
+import io.tagwell.engine.delivery.lanes.Chunk;
+import io.tagwell.engine.delivery.lanes.SubscriptionFlow;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.PluginThread;
@@ -30,13 +32,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one destination open, and its pipeline full from its subscriptions in turn. */
 final class Pump extends Supervisor {
-    /** Past this much in dead letters the cursors wait. */
-    static final long MAX_LETTER_BYTES = 64 << 20;
-
     private static final Duration TICK = Duration.ofMillis(200);
 
     private record Tap(BoundSubscription subscription, SubscriptionFlow flow) {}
@@ -144,6 +144,12 @@ final class Pump extends Supervisor {
             }
             pausesSeen = pauses;
             if (!attached && pause == null) {
+                if (options.removals().isPresent()) {
+                    taps.get(0)
+                            .flow()
+                            .inheritClaims(
+                                    taps.stream().map(tap -> tap.flow().uid()).collect(Collectors.toSet()));
+                }
                 for (Tap tap : taps) {
                     tap.flow().attach(tap.subscription(), options, Pump.this::wake);
                 }
@@ -157,7 +163,7 @@ final class Pump extends Supervisor {
             while (!inFlight.isEmpty() && inFlight.getFirst().result().isDone()) {
                 Write write = inFlight.remove();
                 WriteResult result = resultOf(write);
-                int rows = write.chunk().rows.size();
+                int rows = write.chunk().rows().size();
                 SortedMap<Integer, String> rejections = rejectionsOf(result, rows);
                 if (!write.tap().flow().settle(write.chunk(), rejections, result.othersLanded())) {
                     inFlight.addFirst(send(write.tap(), write.chunk()));
@@ -206,9 +212,9 @@ final class Pump extends Supervisor {
                 for (Lane lane : tap.flow().lanesToResume()) {
                     tap.flow().resume(lane, await(calls.submit(() -> requireNonNull(destination.committed(lane)))));
                 }
-                Chunk chunk = tap.flow().next(areLettersFull());
+                Chunk chunk = tap.flow().next(letterBytes());
                 progress |= chunk != null || !tap.flow().lanesToResume().isEmpty();
-                if (chunk != null && !chunk.rows.isEmpty()) {
+                if (chunk != null && !chunk.rows().isEmpty()) {
                     oldestDue = inFlight.isEmpty() ? Deadline.in(options.writeTimeout()) : oldestDue;
                     inFlight.add(send(tap, chunk));
                 }
@@ -217,7 +223,7 @@ final class Pump extends Supervisor {
         }
 
         private Write send(Tap tap, Chunk chunk) {
-            Batch batch = context.batch(chunk.lane.lane, tap.subscription(), chunk.rows);
+            Batch batch = context.batch(chunk.lane(), tap.subscription(), chunk.schema(), chunk.rows());
             CompletableFuture<WriteResult> result = new CompletableFuture<>();
             // The stage is the plugin's code too, so it is touched on the plugin's thread only.
             var unusedCall = calls.submit(() -> destination.write(batch).whenComplete((answer, thrown) -> {
@@ -229,15 +235,16 @@ final class Pump extends Supervisor {
             return new Write(tap, chunk, result);
         }
 
-        private boolean areLettersFull() {
+        private long letterBytes() {
             long bytes = 0;
             for (Tap tap : taps) {
                 bytes += tap.flow().letterBytes();
             }
-            return bytes >= MAX_LETTER_BYTES;
+            return bytes;
         }
 
-        private void show(@Nullable Condition pause) {
+        private void show(@Nullable Condition pause) throws IOException {
+            Optional<String> unknown = outlet.modelFault();
             Optional<String> doubt =
                     taps.stream().flatMap(tap -> tap.flow().doubt().stream()).findFirst();
             proven = proven
@@ -245,13 +252,15 @@ final class Pump extends Supervisor {
                             && taps.stream()
                                     .noneMatch(
                                             tap -> tap.flow().owes(hub.router().position())));
-            if (pause != null) {
+            if (unknown.isPresent()) {
+                report(Status.CONFIGURATION_ERROR, unknown.get());
+            } else if (pause != null) {
                 report(pause.status(), pause.error());
             } else if (doubt.isPresent()) {
                 report(
                         Status.CONFIGURATION_ERROR,
                         "Every row is refused, so they wait until a later one lands: " + doubt.get());
-            } else if (areLettersFull()) {
+            } else if (letterBytes() >= SubscriptionFlow.MAX_LETTER_BYTES) {
                 report(
                         Status.CONFIGURATION_ERROR,
                         "The dead letters have reached 64 MiB. Delivery waits until they are replayed or discarded.");

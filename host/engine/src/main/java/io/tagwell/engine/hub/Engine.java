@@ -145,7 +145,7 @@ public final class Engine implements Closeable {
                 setup.clock());
         sources = new Sources(services);
         decoders = new Decoders(services, plugins, sources);
-        deliveries = new Deliveries(services);
+        deliveries = new Deliveries(services, historian);
     }
 
     /** Recovers what is stored, and puts the configuration in force. */

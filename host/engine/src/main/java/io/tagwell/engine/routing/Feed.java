@@ -206,6 +206,20 @@ public final class Feed implements AutoCloseable {
         }
     }
 
+    /**
+     * Shows about {@code atMost} of the matches in {@code (after, through]}, on the caller's thread, and moves no mark.
+     *
+     * @return the sequence that it has come to
+     */
+    public long scan(long after, long through, int atMost, Consumer<Routed> seen) throws IOException {
+        try (JournalReader<JournalRecord> from = matches.readerAfter(after)) {
+            for (int read = 0; read < atMost && from.position() < through; read += Matches.READ_RECORDS) {
+                matches.read(from, through, Matches.READ_RECORDS).forEach(seen);
+            }
+            return from.position();
+        }
+    }
+
     /** The reader is done with everything up to this sequence, which is {@code count} more matches. */
     public synchronized void confirm(long through, long count) {
         confirmed = Math.max(confirmed, through);

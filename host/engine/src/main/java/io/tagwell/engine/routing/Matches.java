@@ -40,7 +40,8 @@ final class Matches {
         List<Routed> matches = new ArrayList<>();
         for (JournalEntry<JournalRecord> entry : reader.read(through, maxRecords, READ_BYTES)) {
             if (entry.record() instanceof TopicRecord record
-                    && interest.filter().matches(record.topic())) {
+                    && interest.filter().matches(record.topic())
+                    && interest.test().wants(record.topic(), entry.sequence())) {
                 matches.add(new Routed(entry.epoch(), entry.sequence(), entry.bytes(), record));
             }
         }
@@ -61,7 +62,9 @@ final class Matches {
 
     private boolean isWanted(int key) {
         Topic topic = interest.facet().in(key) ? dictionary.topicById(Facet.topicIdOf(key)) : null;
-        return topic != null && interest.filter().matches(topic.name());
+        return topic != null
+                && interest.filter().matches(topic.name())
+                && interest.test().mayWant(topic.name());
     }
 
     /** Only the record itself can tell the topic that the dictionary had no room for. */

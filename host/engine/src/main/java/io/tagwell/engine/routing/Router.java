@@ -122,7 +122,9 @@ public final class Router implements AutoCloseable {
     private void offer(JournalEntry<JournalRecord> entry, TopicRecord record) {
         List<Feed> matching = feedsByTopic.get(record.topicId());
         if (matching == null) {
-            matching = List.copyOf(index.match(record.topic()));
+            matching = index.match(record.topic()).stream()
+                    .filter(feed -> feed.interest().test().wants(record.topic(), entry.sequence()))
+                    .toList();
             if (record.topicId() != 0) {
                 feedsByTopic.put(record.topicId(), matching);
             }
@@ -194,6 +196,16 @@ public final class Router implements AutoCloseable {
         try {
             feeds.remove(feed);
             index.remove(feed.interest().filter(), feed);
+            feedsByTopic = new IdTable<>();
+        } finally {
+            routing.unlock();
+        }
+    }
+
+    /** A feed's {@link TopicTest} has other answers for the records that are yet to be routed. */
+    public void rematch() {
+        routing.lock();
+        try {
             feedsByTopic = new IdTable<>();
         } finally {
             routing.unlock();

@@ -95,7 +95,7 @@ class ConfigurationTest {
             {'s':{'Topic':'t','TopicFilter':'a/#/b'}}                        | must be a whole level
             {'s':{'Topic':'t','TopicFilter':'a','PayloadFormat':'raw'}}      | takes rows, not Raw
             {'s':{'Topic':'t','TopicFilter':'a','EmitFulRow':true}}          | nearest known one is EmitFullRow
-            {'s':{'Topic':'t','Mode':'Type','Branch':'b','TypeUri':'urn:x'}} | The mode Type needs a model
+            {'s':{'Topic':'t','Mode':'Type','Branch':'b'}}                   | required in Type mode
             """)
     void saysWhatIsWrongWithSubscriptions(String subscriptions, String fault) throws IOException {
         home.records("{'bridges':{'b':{'type':'MQTT','config':{'Subscriptions':" + subscriptions + "}}}}");

@@ -8,7 +8,7 @@ import io.tagwell.api.Status;
 import io.tagwell.api.destination.Lane;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.config.BackpressureMode;
-import io.tagwell.engine.delivery.DeadLetter;
+import io.tagwell.engine.delivery.store.DeadLetter;
 import io.tagwell.engine.payload.DecoderRule;
 import io.tagwell.engine.plugins.Condition;
 import java.io.IOException;
@@ -100,12 +100,13 @@ class DeadLetterTest {
     }
 
     @Test
-    void aRowWithNoAddressIsReplayedUnderTheMendedTemplate() throws IOException {
+    void aRowPastTheCapOfHeldRowsIsReplayedUnderTheMendedTemplate() throws IOException {
+        rig.heldRowsPerInstance = 0;
         rig.destination("d", sink, "all", Rig.rows("#"), "[topic.3]", BackpressureMode.WAIT);
         rig.publish("a/b", "1");
         rig.publish("a/c", "2");
         eventually(() -> rig.status("d").deadLetters() == 2);
-        assertThat(letters().get(0).reason()).isEqualTo("The token [topic.3] has no value for a/b");
+        assertThat(letters().get(0).reason()).startsWith("The token [topic.3] has no value for a/b");
 
         rig.destination("d", sink, "all", Rig.rows("#"), "[topic.2]", BackpressureMode.WAIT);
         assertThat(rig.engine
@@ -119,6 +120,7 @@ class DeadLetterTest {
 
     @Test
     void atTheCapTheCursorWaits() throws IOException {
+        rig.heldRowsPerInstance = 0;
         rig.destination("d", sink, "all", Rig.raw("#"), "[topic.2]", BackpressureMode.WAIT);
         rig.rules = List.of(new DecoderRule(TopicFilter.parse("#"), DecoderRule.NONE, null, null, null, false, null));
         rig.apply();

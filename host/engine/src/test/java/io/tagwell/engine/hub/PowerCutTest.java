@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tagwell.api.UnavailableException;
 import io.tagwell.api.destination.DeliveryOptions;
-import io.tagwell.engine.delivery.DeadLetter;
+import io.tagwell.engine.delivery.store.DeadLetter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -67,6 +67,8 @@ final class Rig implements AutoCloseable {
     Settings sparkplug = HubSettings.DEFAULTS.sparkplug();
     Map<String, Duration> retention = Map.of();
     long reserveBytes;
+    long maxBacklogBytes = Long.MAX_VALUE;
+    int heldRowsPerInstance = 1000;
     long segmentBytes = 16 << 10;
     long heapBytes = 1 << 30;
     boolean recordsKnown = true;
@@ -104,7 +106,7 @@ final class Rig implements AutoCloseable {
                 defaults.broker(),
                 defaults.tls(),
                 new HubSettings.IngestRules(null, rules),
-                new HubSettings.Queueing(1, 1000, BackpressureMode.WAIT),
+                new HubSettings.Queueing(1, heldRowsPerInstance, BackpressureMode.WAIT),
                 reserveBytes,
                 retention,
                 defaults.historianPath(),
@@ -172,6 +174,7 @@ final class Rig implements AutoCloseable {
                         "Test",
                         true,
                         mode,
+                        maxBacklogBytes,
                         List.of(new DestinationConfig.Entry(name, selection)),
                         binding,
                         null,

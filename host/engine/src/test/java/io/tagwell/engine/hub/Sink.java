@@ -30,7 +30,14 @@ import java.util.function.Predicate;
 
 /** A destination whose other side is a list, and which fails as it is told. */
 final class Sink implements DestinationFactory {
-    record Landed(Lane lane, Position position, String address, String cells, boolean historical) {}
+    record Landed(
+            Lane lane,
+            Position position,
+            String address,
+            String cells,
+            boolean historical,
+            RowKind kind,
+            String json) {}
 
     record Held(Batch batch, CompletableFuture<WriteResult> result) {}
 
@@ -102,7 +109,13 @@ final class Sink implements DestinationFactory {
                 rejections.add(new Rejection(i, "poison " + cells(row)));
             } else {
                 good.add(new Landed(
-                        batch.lane(), row.position(), row.address(Rig.ADDRESS), cells(row), row.historical()));
+                        batch.lane(),
+                        row.position(),
+                        row.address(Rig.ADDRESS),
+                        cells(row),
+                        row.historical(),
+                        row.kind(),
+                        new String(context.json(row), UTF_8)));
             }
         }
         if (transactional && !rejections.isEmpty()) {

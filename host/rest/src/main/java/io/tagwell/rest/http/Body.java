@@ -1,6 +1,7 @@
 package io.tagwell.rest.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -65,5 +66,20 @@ public final class Body {
         }
         return Optional.of(
                 list.valueStream().map(JsonNode::asText).collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    /** Nothing if the key is left out, null or blank. */
+    public Optional<Instant> time(String key) {
+        JsonNode time = json.path(key);
+        if (time.isMissingNode()
+                || time.isNull()
+                || (time.isTextual() && time.asText().isBlank())) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Parameters.time(time.asText()));
+        } catch (Parameters.BadValueException e) {
+            throw ProblemException.badRequest("The key " + key + " " + e.getMessage() + ".");
+        }
     }
 }

@@ -89,7 +89,7 @@ public final class Parameters implements ParamConverterProvider {
     }
 
     /** RFC 3339 allows a space for the T, and an offset's plus that was not encoded arrives as one. */
-    private static Instant time(String text) {
+    static Instant time(String text) {
         String fault = "must be an RFC 3339 time with its offset, such as 2026-03-01T06:00:00Z";
         try {
             OffsetDateTime time =

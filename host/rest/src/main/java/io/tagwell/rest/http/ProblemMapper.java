@@ -3,6 +3,7 @@ package io.tagwell.rest.http;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.engine.config.ConfigException;
+import io.tagwell.engine.delivery.NotPossibleException;
 import io.tagwell.engine.model.compile.FaultyModelException;
 import io.tagwell.launcher.service.Deployment;
 import io.tagwell.runtime.settings.Problem;
@@ -70,6 +71,8 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
             return document(409, failure.getMessage());
         } else if (failure instanceof ConfigException.NotFound || failure instanceof NoSuchElementException) {
             return document(404, failure.getMessage());
+        } else if (failure instanceof NotPossibleException refusal) {
+            return document(refusal.forNow() ? 409 : 400, refusal.getMessage());
         } else if (failure instanceof ParamException parameter) {
             String cause = parameter.getCause() instanceof Parameters.BadValueException bad
                     ? bad.getMessage()

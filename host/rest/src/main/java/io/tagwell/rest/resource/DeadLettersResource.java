@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.destination.RowKind;
 import io.tagwell.api.value.Micros;
-import io.tagwell.engine.delivery.DeadLetter;
 import io.tagwell.engine.delivery.Deliveries;
+import io.tagwell.engine.delivery.store.DeadLetter;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Body;
 import io.tagwell.rest.http.Json;
@@ -89,7 +89,7 @@ public final class DeadLettersResource {
         json.writeStringField("time", Json.time(letter.refusedMicros()));
         json.writeStringField("reason", letter.reason());
         json.writeStringField("instanceUri", row.instance());
-        if (row.kind() == RowKind.VALUES) {
+        if (row.kind() == RowKind.VALUES || row.kind() == RowKind.HEARTBEAT) {
             json.writeStringField("encoding", "json");
             json.writeFieldName("row");
             json.writeRawValue(new String(JsonRows.of(row, false, Micros.toInstant(letter.refusedMicros())), UTF_8));

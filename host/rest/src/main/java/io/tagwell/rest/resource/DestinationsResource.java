@@ -1,14 +1,20 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import io.tagwell.engine.config.ConfigException;
 import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.delivery.DestinationStatus;
-import io.tagwell.engine.delivery.SubscriptionStatus;
+import io.tagwell.engine.delivery.Preview;
+import io.tagwell.engine.delivery.lanes.SubscriptionStatus;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Body;
+import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
 import io.tagwell.runtime.row.BoundSubscription;
 import jakarta.inject.Inject;
@@ -25,12 +31,15 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 @Path("/api/destinations")
 @Produces(MediaType.APPLICATION_JSON)
 public final class DestinationsResource extends RecordsResource<DestinationConfig.Binding> {
+    private static final int MAX_PREVIEW_ROWS = 1000;
+
     private final Deliveries deliveries;
     private final Audit audit;
 
@@ -113,6 +122,44 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
         audit.add(id, "gave the backlog of " + name + " to " + toName + " of " + toId);
     }
 
+    @POST
+    @Path("preview")
+    @Operation("Shows what the subscriptions of a record that is not saved would send now, and sends nothing")
+    public JsonNode previewDraft(@QueryParam("limit") @DefaultValue("20") int limit, JsonNode body) throws IOException {
+        return preview(editor.draft(null, body), limit);
+    }
+
+    @POST
+    @Path("{id}/preview")
+    @Operation("Shows what a destination would send now, as it is saved or with the changes in the body")
+    public JsonNode preview(
+            @PathParam("id") String id, @QueryParam("limit") @DefaultValue("20") int limit, JsonNode body)
+            throws IOException {
+        return preview(editor.draft(id, body.isMissingNode() ? null : body), limit);
+    }
+
+    private JsonNode preview(DestinationConfig.Binding draft, int limit) throws IOException {
+        Parameters.checkLimit(limit, MAX_PREVIEW_ROWS);
+        ObjectNode reply = Json.object();
+        ArrayNode all = reply.putArray("subscriptions");
+        for (BoundSubscription subscription : draft.subscriptions()) {
+            Preview preview = deliveries.preview(subscription, limit);
+            ObjectNode shown = all.addObject()
+                    .put("name", preview.subscription())
+                    .put("error", preview.error())
+                    .put("instances", preview.instances());
+            preview.warnings().forEach(shown.putArray("warnings")::add);
+            ArrayNode rows = shown.putArray("rows");
+            for (Preview.Entry entry : preview.rows()) {
+                ObjectNode row =
+                        rows.addObject().put("instanceUri", entry.instance()).put("held", entry.held());
+                entry.addresses().forEach(row.putObject("addresses")::put);
+                row.putRawValue("payload", new RawValue(Objects.requireNonNullElse(entry.json(), "null")));
+            }
+        }
+        return reply;
+    }
+
     private int discard(String id, Predicate<String> names) throws IOException {
         int discarded = deliveries.discardOrphans(id, names);
         if (discarded > 0) {
@@ -140,8 +187,9 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
     /** What arrives after this check is not lost either: it stays in the status as an orphan. */
     private static void refuseToLose(List<SubscriptionStatus> subscriptions) {
         String waiting = subscriptions.stream()
-                .filter(each -> each.backlog() > 0 || each.deadLetters() > 0)
-                .map(each -> each.name() + " (backlog " + each.backlog() + ", dead letters " + each.deadLetters() + ")")
+                .filter(each -> each.backlog() > 0 || each.heldRows() > 0 || each.deadLetters() > 0)
+                .map(each -> each.name() + " (backlog " + each.backlog() + ", held rows " + each.heldRows()
+                        + ", dead letters " + each.deadLetters() + ")")
                 .collect(Collectors.joining(", "));
         if (!waiting.isEmpty()) {
             throw new ProblemException(

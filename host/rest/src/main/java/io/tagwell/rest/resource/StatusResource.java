@@ -5,7 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.engine.decoders.DecoderStatus;
 import io.tagwell.engine.delivery.DestinationStatus;
-import io.tagwell.engine.delivery.SubscriptionStatus;
+import io.tagwell.engine.delivery.lanes.SubscriptionStatus;
+import io.tagwell.engine.delivery.store.Span;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.plugins.Condition;
@@ -104,19 +105,30 @@ public final class StatusResource {
                 .put("backlogAge", Json.seconds(destination.backlogAge()))
                 .put("lastDelivery", Objects.toString(destination.lastDelivery(), null))
                 .put("deliveredRows", destination.deliveredRows())
-                .put("heldRows", 0)
+                .put("heldRows", destination.heldRows())
                 .put("deadLetters", destination.deadLetters())
                 .put("droppedBatches", destination.dropped());
         ArrayNode subscriptions = entry.putArray("subscriptions");
         for (SubscriptionStatus subscription : destination.subscriptions()) {
+            Span gap = subscription.gap();
             subscriptions
                     .addObject()
                     .put("name", subscription.name())
                     .put("orphaned", subscription.orphaned())
+                    .put("error", subscription.error())
+                    .put("heldRows", subscription.heldRows())
                     .put("backlog", subscription.backlog())
                     .put("backlogAge", Json.seconds(subscription.backlogAge()))
                     .put("deadLetters", subscription.deadLetters())
-                    .put("droppedBatches", subscription.dropped());
+                    .put("droppedBatches", subscription.dropped())
+                    .set(
+                            "gap",
+                            gap == null
+                                    ? null
+                                    : Json.object()
+                                            .put("subscriptionName", subscription.name())
+                                            .put("from", Json.time(gap.fromMicros()))
+                                            .put("to", Json.time(gap.toMicros())));
         }
         return entry;
     }

@@ -1,5 +1,6 @@
 package io.tagwell.rest.server;
 
+import io.tagwell.rest.resource.BackfillsResource;
 import io.tagwell.rest.resource.BrokerResource;
 import io.tagwell.rest.resource.BrokersResource;
 import io.tagwell.rest.resource.BundlesResource;
@@ -20,6 +21,7 @@ import io.tagwell.rest.resource.SettingsResource;
 import io.tagwell.rest.resource.SourcesResource;
 import io.tagwell.rest.resource.SparkplugResource;
 import io.tagwell.rest.resource.StatusResource;
+import io.tagwell.rest.resource.SubscriptionsResource;
 import io.tagwell.rest.resource.TlsResource;
 import io.tagwell.rest.resource.TokenResource;
 import io.tagwell.rest.resource.TopicsResource;
@@ -34,6 +36,7 @@ final class Resources {
      * {@link Api} binds, such as the Hub, and each of its routes has an {@code @Operation}.
      */
     static final List<Class<?>> ALL = List.of(
+            BackfillsResource.class,
             BrokerResource.class,
             BrokersResource.class,
             BundlesResource.class,
@@ -56,6 +59,7 @@ final class Resources {
             StatusResource.class,
             TlsResource.class,
             TokenResource.class,
+            SubscriptionsResource.class,
             TopicsResource.class,
             TypesResource.class,
             WorkspacesResource.class);

@@ -4,6 +4,7 @@ import io.tagwell.api.destination.Batch;
 import io.tagwell.api.destination.DeliveryOptions;
 import io.tagwell.api.destination.Destination;
 import io.tagwell.api.destination.DestinationContext;
+import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.destination.Rejection;
 import io.tagwell.api.destination.WriteResult;
 import io.tagwell.api.mqtt.Message;
@@ -17,14 +18,16 @@ import java.util.concurrent.CompletionStage;
 /** Publishes to the hub's own broker, which never delivers a message back into the hub. */
 final class BuiltInDestination implements Destination {
     private final DestinationContext context;
+    private final DeliveryOptions options;
 
-    BuiltInDestination(DestinationContext context) {
+    BuiltInDestination(DestinationSetup setup, DestinationContext context) {
+        options = RowMessages.options(setup);
         this.context = context;
     }
 
     @Override
     public DeliveryOptions options() {
-        return RowMessages.PIPELINED;
+        return options;
     }
 
     @Override

@@ -39,6 +39,7 @@ final class MqttDestination implements Destination {
     private final Welcome welcome;
     private final LoopGuard guard;
     private final DestinationContext context;
+    private final DeliveryOptions options;
     private final int maxPacketBytes;
     private final Set<Write> unconfirmed = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
@@ -53,6 +54,7 @@ final class MqttDestination implements Destination {
         this.welcome = welcome;
         this.guard = guard;
         this.context = context;
+        options = RowMessages.options(setup);
         this.maxPacketBytes = Math.min(
                 welcome.maximumPacketBytes(),
                 setup.settings().find(Keys.MAX_PACKET_BYTES).orElse(Integer.MAX_VALUE));
@@ -114,7 +116,7 @@ final class MqttDestination implements Destination {
 
     @Override
     public DeliveryOptions options() {
-        return RowMessages.PIPELINED;
+        return options;
     }
 
     @Override

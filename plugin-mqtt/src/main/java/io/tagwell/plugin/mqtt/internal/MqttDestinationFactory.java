@@ -70,7 +70,7 @@ public final class MqttDestinationFactory implements DestinationFactory {
     @Override
     public Destination open(DestinationSetup setup, DestinationContext context) throws Exception {
         return new BrokerDefinition(setup.settings()).builtIn()
-                ? new BuiltInDestination(context)
+                ? new BuiltInDestination(setup, context)
                 : MqttDestination.open(setup, context, wiring);
     }
 

@@ -2,18 +2,27 @@ package io.tagwell.plugin.mqtt.internal;
 
 import io.tagwell.api.destination.DeliveryOptions;
 import io.tagwell.api.destination.DestinationContext;
+import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.destination.Rejection;
 import io.tagwell.api.destination.Row;
 import io.tagwell.api.destination.RowKind;
 import io.tagwell.api.destination.Subscription;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a row is as an MQTT message. */
 final class RowMessages {
-    static final DeliveryOptions PIPELINED = DeliveryOptions.DEFAULT.withMaxInFlight(4);
-
     private RowMessages() {}
+
+    static DeliveryOptions options(DestinationSetup setup) {
+        Set<String> retaining = setup.subscriptions().stream()
+                .filter(subscription -> subscription.settings().get(Keys.RETAIN))
+                .map(Subscription::name)
+                .collect(Collectors.toSet());
+        return DeliveryOptions.DEFAULT.withMaxInFlight(4).withHeartbeats().withRemovals(Keys.TOPIC, retaining);
+    }
 
     static Message of(Row row, Subscription subscription, DestinationContext context) {
         String topic = row.address(Keys.TOPIC);
@@ -21,8 +30,12 @@ final class RowMessages {
         if (row.kind() == RowKind.REMOVAL) {
             return new Message(topic, new byte[0], qos, !row.historical());
         }
-        byte[] payload = row.kind() == RowKind.VALUES ? context.json(row) : row.payload();
-        return new Message(topic, payload, qos, subscription.settings().get(Keys.RETAIN) && !row.historical());
+        boolean present = !row.historical() && row.kind() != RowKind.HEARTBEAT;
+        return new Message(
+                topic,
+                context.json(row),
+                qos,
+                present && subscription.settings().get(Keys.RETAIN));
     }
 
     static Rejection illegalTopic(int row, String fault) {

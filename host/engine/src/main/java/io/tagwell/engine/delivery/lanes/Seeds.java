@@ -1,0 +1,94 @@
+package io.tagwell.engine.delivery.lanes;
+
+import io.tagwell.engine.delivery.rows.CurrentRows;
+import io.tagwell.engine.delivery.rows.Scope;
+import io.tagwell.engine.delivery.store.StoredRows;
+import io.tagwell.engine.series.SeriesDictionary;
+import io.tagwell.runtime.row.Cells;
+import io.tagwell.store.binary.BinaryReader;
+import io.tagwell.store.binary.BinaryWriter;
+import io.tagwell.store.state.Changes;
+import io.tagwell.store.state.StateStore;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The cells that topics had when a change of the model brought them into a subscription. The live lane may come to that
+ * change days later, and its full rows then start from these.
+ */
+final class Seeds {
+    private final StateStore store;
+    private final String prefix;
+    /** The router's thread adds to it. */
+    private final Map<Long, Map<String, Cells>> unsaved = new ConcurrentHashMap<>();
+
+    private List<Long> written = List.of();
+
+    Seeds(StateStore store, String uid) {
+        this.store = store;
+        prefix = "seed/" + uid + "/";
+    }
+
+    static Map<String, Cells> of(SeriesDictionary dictionary, Scope before, Scope after, long sequence) {
+        return CurrentRows.values(after.knownTopics(dictionary).filter(topic -> !before.feeds(topic.name())), sequence);
+    }
+
+    void note(long sequence, Map<String, Cells> values) {
+        if (!values.isEmpty()) {
+            unsaved.put(sequence, values);
+        }
+    }
+
+    boolean anyUnsaved() {
+        return !unsaved.isEmpty();
+    }
+
+    private String key(long sequence) {
+        return prefix + HexFormat.of().toHexDigits(sequence);
+    }
+
+    /** Nothing if there were none, or the hub stopped before they were saved. */
+    Optional<Map<String, Cells>> at(long sequence) throws IOException {
+        Map<String, Cells> noted = unsaved.get(sequence);
+        return noted != null ? Optional.of(noted) : store.get(key(sequence)).map(Seeds::decode);
+    }
+
+    private static Map<String, Cells> decode(byte[] bytes) {
+        BinaryReader in = new BinaryReader(bytes).expectVersion(StoredRows.VERSION, "seed");
+        Map<String, Cells> values = new HashMap<>();
+        while (in.remaining() > 0) {
+            values.put(in.text(), StoredRows.readCells(in));
+        }
+        return values;
+    }
+
+    /** @param passed the cursor that is saved with these changes */
+    void writeUnsaved(Changes changes, long passed) {
+        store.keys(prefix).stream()
+                .takeWhile(key -> key.compareTo(key(passed)) <= 0)
+                .forEach(changes::delete);
+        written = List.copyOf(unsaved.keySet());
+        for (long sequence : written) {
+            if (sequence > passed) {
+                BinaryWriter out = new BinaryWriter().u8(StoredRows.VERSION);
+                unsaved.getOrDefault(sequence, Map.of())
+                        .forEach((topic, cells) -> StoredRows.write(cells, out.text(topic)));
+                changes.put(key(sequence), out.toBytes());
+            }
+        }
+    }
+
+    void saved() {
+        written.forEach(unsaved::remove);
+    }
+
+    void deleteAll(Changes changes) {
+        unsaved.clear();
+        changes.deletePrefix(prefix);
+    }
+}

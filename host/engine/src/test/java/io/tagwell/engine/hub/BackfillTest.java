@@ -1,0 +1,144 @@
+package io.tagwell.engine.hub;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tagwell.api.destination.Lane;
+import io.tagwell.api.value.Micros;
+import io.tagwell.engine.delivery.store.BackfillJob;
+import io.tagwell.engine.delivery.store.Span;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BackfillTest extends Plant {
+    private String backfill(int fromSecond, int toSecond) throws IOException {
+        Span span = new Span(Micros.of(START.plusSeconds(fromSecond)), Micros.of(START.plusSeconds(toSecond)));
+        return rig.engine
+                .deliveries()
+                .resends()
+                .startBackfill("d", "s", span)
+                .job()
+                .id();
+    }
+
+    private BackfillJob job(String id) {
+        return rig.engine.deliveries().resends().backfill("d", id).job();
+    }
+
+    private void awaitCompleted(String id) {
+        Rig.eventually(() -> job(id).state() == BackfillJob.State.COMPLETED);
+    }
+
+    private List<String> rows(Lane.Kind kind) {
+        return sink.landed().stream()
+                .filter(row -> row.lane().kind() == kind)
+                .map(Plant::brief)
+                .toList();
+    }
+
+    /** One message with a sample for each of this many seconds. */
+    private void sendSeconds(String topic, int count) throws IOException {
+        rig.publish(
+                topic,
+                IntStream.range(0, count)
+                        .mapToObj(n -> "{\"ts\":" + START.plusSeconds(n).toEpochMilli() + ",\"heat\":" + n + "}")
+                        .collect(Collectors.joining(",", "[", "]")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {KETTLES, KETTLES + ",'EmitFullRow':false", HEAT, "'TopicFilter':'brew/#','EmitFullRow':true"})
+    void itGivesTheRowsThatLiveDeliveryGaveWithEveryVersion(String keys) throws Exception {
+        subscribe(keys, BY_HALL);
+        send("brew/K1", -900_000, "'hall':'N','heat':0");
+        send("brew/K1", 1, "'heat':1,'step':1");
+        send("brew/K1", 1, "'heat':2");
+        rig.engine.seal();
+        send("brew/K1", 2, "'heat':3,'hall':'S'");
+        send("brew/K1", 3, "'heat':4");
+        sink.awaitRows(5);
+
+        String id = backfill(1, 3);
+        awaitCompleted(id);
+        assertThat(rows(Lane.Kind.BACKFILL))
+                .isEqualTo(rows(Lane.Kind.LIVE).subList(1, 4).stream()
+                        .map(row -> row + " *")
+                        .toList());
+        assertThat(job(id).rows()).isEqualTo(3);
+    }
+
+    @Test
+    void itGoesOnAfterAPowerCutWithEachRowOnceAndLetsLiveRowsPass() throws Exception {
+        sendSeconds("brew/K1", 20_000);
+        sendSeconds("brew/K2", 5000);
+        sink.transactional = true;
+        subscribe(HEAT, BY_NAME);
+        sink.awaitRows(2);
+        sink.beforeWrite = () -> sink.writes.get() == 3 ? rig.publish("brew/K2", "{\"heat\":-1}") : null;
+        sink.afterCommit = () -> {
+            if (sink.writes.get() == 8) {
+                sink.openFailure = new IOException("away");
+                throw sink.openFailure;
+            }
+            return null;
+        };
+        String id = backfill(0, 100_000);
+        soon(() -> assertThat(sink.openFailure).isNotNull());
+        rig.cutPower();
+        sink.openFailure = null;
+
+        awaitCompleted(id);
+        assertThat(rows(Lane.Kind.BACKFILL)).hasSize(25_000).doesNotHaveDuplicates();
+        assertThat(job(id).rows()).isEqualTo(25_000);
+        assertThat(rows().indexOf("K2 heat=-1.0")).isBetween(0, 20_000);
+    }
+
+    @Test
+    void aCancelledJobSendsNoMore() throws Exception {
+        sendSeconds("brew/K1", 5000);
+        subscribe(HEAT, BY_NAME);
+        sink.awaitRows(1);
+        sink.holding = true;
+        String id = backfill(0, 5000);
+        soon(() -> assertThat(sink.held).hasSize(1));
+        rig.engine.deliveries().resends().cancelBackfill("d", id);
+        sink.holding = false;
+        rig.restart();
+        send("brew/K1", 6000, "'heat':-1");
+
+        soon(() -> assertThat(rows()).endsWith("K1 heat=-1.0"));
+        assertThat(rows(Lane.Kind.BACKFILL)).isEmpty();
+        assertThat(job(id).state()).isEqualTo(BackfillJob.State.CANCELLED);
+    }
+
+    @Test
+    void maxBacklogBytesGivesUpTheOldestAndShowsAGapThatABackfillFills() throws Exception {
+        rig.maxBacklogBytes = 4096;
+        subscribe(KETTLES, BY_NAME);
+        configure(false);
+        send("brew/K1", 0, "'hall':'N'");
+        for (int n = 1; n < 300; n++) {
+            send("brew/K1", n, "'heat':" + n);
+        }
+        soon(() -> assertThat(status().backlog()).isBetween(20L, 80L));
+        rig.restart();
+        configure(true);
+        soon(() -> assertThat(rows()).endsWith("K1 hall=N,phase=null,heat=299.0,size=null"));
+
+        Span gap = status().subscriptions().get(0).gap();
+        assertThat(status().dropped()).isEqualTo(300 - rows().size());
+        assertThat(status().warnings()).anyMatch(warning -> warning.contains("A backfill from 2026-03-01T06:00:00Z"));
+        awaitCompleted(rig.engine
+                .deliveries()
+                .resends()
+                .startBackfill("d", "s", gap)
+                .job()
+                .id());
+        assertThat(sink.rows()).hasSize(300).doesNotHaveDuplicates();
+        assertThat(status().subscriptions().get(0).gap()).isNull();
+    }
+}
