@@ -188,7 +188,7 @@ abstract class Plant {
         for (Sink.Landed row : sink.landed()) {
             if (row.kind() == RowKind.REMOVAL) {
                 retained.remove(row.address());
-            } else if (!row.historical()) {
+            } else if (!row.historical() && row.kind() != RowKind.HEARTBEAT) {
                 retained.put(row.address(), row.cells().replace("urn:b:", ""));
             }
         }

@@ -184,10 +184,6 @@ final class Cursors {
         return backfills;
     }
 
-    boolean hasUnsavedSeeds() {
-        return seeds.anyUnsaved();
-    }
-
     void onReady(Runnable listener) {
         wake = listener;
     }
@@ -417,7 +413,7 @@ final class Cursors {
         }
         List<LaneRecord> lanes = List.copyOf(staying.values());
         memory.writeUnsaved(changes);
-        seeds.writeUnsaved(changes, lanes.get(0).done().wholeSequence());
+        seeds.deletePassed(changes, lanes.get(0).done().wholeSequence());
         backfills.prune(id -> others.stream().anyMatch(other -> other.lane.id().equals(id)));
         byte[] record = new SubscriptionRecord(
                         uid(),
@@ -440,7 +436,7 @@ final class Cursors {
         others.removeAll(ending);
         retired.clear();
         memory.saved();
-        seeds.saved();
+
         deadLetters.decided(decided);
         if (decided > 0) {
             hub.events()

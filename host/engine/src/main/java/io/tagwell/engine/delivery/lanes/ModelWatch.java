@@ -85,8 +85,15 @@ final class ModelWatch implements TopicTest {
         }
         widen(change.sequence());
         followFault(change.sequence());
-        if (seeds != null) {
-            seeds.note(change.sequence(), Seeds.of(around.hub().dictionary(), before, latest, change.sequence()));
+        try {
+            if (seeds != null) {
+                seeds.save(change.sequence(), Seeds.of(around.hub().dictionary(), before, latest, change.sequence()));
+            }
+        } catch (IOException e) {
+            scopes.warnings()
+                    .accept(
+                            "The values of the topics that the model has added cannot be saved, so rows that wait may lack some: "
+                                    + e.getMessage());
         }
         around.hub().router().rematch();
         wake.run();

@@ -12,10 +12,8 @@ import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The cells that topics had when a change of the model brought them into a subscription. The live lane may come to that
@@ -24,38 +22,33 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Seeds {
     private final StateStore store;
     private final String prefix;
-    /** The router's thread adds to it. */
-    private final Map<Long, Map<String, Cells>> unsaved = new ConcurrentHashMap<>();
-
-    private List<Long> written = List.of();
 
     Seeds(StateStore store, String uid) {
         this.store = store;
         prefix = "seed/" + uid + "/";
     }
 
+    /** Exact only until later messages replace the current values. */
     static Map<String, Cells> of(SeriesDictionary dictionary, Scope before, Scope after, long sequence) {
         return CurrentRows.values(after.knownTopics(dictionary).filter(topic -> !before.feeds(topic.name())), sequence);
     }
 
-    void note(long sequence, Map<String, Cells> values) {
+    /** On the router's thread, so they are on disk before the change is reported as made. */
+    void save(long sequence, Map<String, Cells> values) throws IOException {
         if (!values.isEmpty()) {
-            unsaved.put(sequence, values);
+            BinaryWriter out = new BinaryWriter().u8(StoredRows.VERSION);
+            values.forEach((topic, cells) -> StoredRows.write(cells, out.text(topic)));
+            store.commit(new Changes().put(key(sequence), out.toBytes()));
         }
-    }
-
-    boolean anyUnsaved() {
-        return !unsaved.isEmpty();
     }
 
     private String key(long sequence) {
         return prefix + HexFormat.of().toHexDigits(sequence);
     }
 
-    /** Nothing if there were none, or the hub stopped before they were saved. */
+    /** Nothing if there were none, or they could not be saved. */
     Optional<Map<String, Cells>> at(long sequence) throws IOException {
-        Map<String, Cells> noted = unsaved.get(sequence);
-        return noted != null ? Optional.of(noted) : store.get(key(sequence)).map(Seeds::decode);
+        return store.get(key(sequence)).map(Seeds::decode);
     }
 
     private static Map<String, Cells> decode(byte[] bytes) {
@@ -68,27 +61,13 @@ final class Seeds {
     }
 
     /** @param passed the cursor that is saved with these changes */
-    void writeUnsaved(Changes changes, long passed) {
+    void deletePassed(Changes changes, long passed) {
         store.keys(prefix).stream()
                 .takeWhile(key -> key.compareTo(key(passed)) <= 0)
                 .forEach(changes::delete);
-        written = List.copyOf(unsaved.keySet());
-        for (long sequence : written) {
-            if (sequence > passed) {
-                BinaryWriter out = new BinaryWriter().u8(StoredRows.VERSION);
-                unsaved.getOrDefault(sequence, Map.of())
-                        .forEach((topic, cells) -> StoredRows.write(cells, out.text(topic)));
-                changes.put(key(sequence), out.toBytes());
-            }
-        }
-    }
-
-    void saved() {
-        written.forEach(unsaved::remove);
     }
 
     void deleteAll(Changes changes) {
-        unsaved.clear();
         changes.deletePrefix(prefix);
     }
 }

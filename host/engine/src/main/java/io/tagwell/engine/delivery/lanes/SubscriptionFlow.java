@@ -356,7 +356,7 @@ public final class SubscriptionFlow {
         Duration interval = moved
                 ? SAVE_INTERVAL.plusNanos(cursors.memory().lastValues().unsavedTopics() * SAVE_NANOS_PER_TOPIC)
                 : IDLE_SAVE_INTERVAL;
-        if (cursors.hasUnsavedSeeds() || System.nanoTime() - savedNanos >= interval.toNanos()) {
+        if (System.nanoTime() - savedNanos >= interval.toNanos()) {
             save();
         }
     }
