@@ -184,7 +184,7 @@ final class Decoding {
                 (int) properties.number(MqttProperties.RECEIVE_MAXIMUM, usual.receiveMaximum()),
                 properties.number(MqttProperties.MAXIMUM_PACKET_SIZE, usual.maxPacketBytes()),
                 (int) properties.number(MqttProperties.TOPIC_ALIAS_MAXIMUM, usual.topicAliasMaximum()),
-                properties.number(MqttProperties.REQUEST_PROBLEM_INFORMATION, 1) == 1);
+                properties.number(MqttProperties.REQUEST_PROBLEM_INFORMATION, 0) == 1);
         if (wishes.receiveMaximum() == 0 || wishes.maxPacketBytes() == 0) {
             throw new Violation("Receive Maximum and Maximum Packet Size cannot be 0");
         }

@@ -23,9 +23,13 @@ public sealed interface ClientPacket {
             @Nullable LastWill will)
             implements ClientPacket {}
 
-    /** What a client can take. */
+    /**
+     * What a client can take.
+     *
+     * @param problemInformation whether it has asked for reason strings: some clients fail on one in an acknowledgment
+     */
     record Wishes(int receiveMaximum, long maxPacketBytes, int topicAliasMaximum, boolean problemInformation) {
-        public static final Wishes DEFAULT = new Wishes(65_535, Long.MAX_VALUE, 0, true);
+        public static final Wishes DEFAULT = new Wishes(65_535, Long.MAX_VALUE, 0, false);
     }
 
     record LastWill(Message message, Envelope envelope, long delaySeconds) {}

@@ -244,7 +244,7 @@ public final class Connection {
                 expirySeconds = 0;
             }
             sayGoodbye(Reason.NOT_AUTHORIZED, text);
-            end(false, false, text);
+            end(true, false, text);
         }
     }
 

@@ -41,7 +41,7 @@ public final class Exchange {
     public static final Duration TICK = Duration.ofMillis(100);
 
     private static final int TICKS_PER_SWEEP = 2;
-    private static final int TICKS_PER_RETRY = 5;
+    private static final int TICKS_PER_APPEND = 5;
     private static final int TICKS_PER_CHECKPOINT = 20;
 
     /** How many batches of the journal may wait for the loop. */
@@ -179,12 +179,12 @@ public final class Exchange {
 
     public void tick() {
         ticks++;
-        sessions.saveAdvanced();
         if (ticks % TICKS_PER_SWEEP == 0) {
             lobby.passTime(TICKS_PER_SWEEP * TICK.toMillis());
         }
-        if (ticks % TICKS_PER_RETRY == 0) {
-            context.recorder.retryFailed();
+        if (ticks % TICKS_PER_APPEND == 0) {
+            sessions.saveAdvanced();
+context.recorder.retryFailed();
             context.errands.retryFailed();
         }
         if (ticks % TICKS_PER_CHECKPOINT == 0 && !checkpoints.isBusy()) {

@@ -18,6 +18,7 @@ import java.time.Clock;
  *
  * @param encodedTopic in UTF-8
  * @param qos the most that a subscriber gets
+ * @param retainedQos the same for a later subscriber, where the mirror raises nothing
  * @param publisher the client ID of the device that sent it, or empty
  */
 record Publication(
@@ -26,8 +27,7 @@ record Publication(
         byte[] encodedTopic,
         byte[] payload,
         Envelope envelope,
-        int qos,
-        boolean retain,
+        int qos, int retainedQos, boolean retain,
         String publisher,
         long arrivalMillis) {
 
@@ -47,6 +47,7 @@ record Publication(
                 message.payload(),
                 stored.envelope(),
                 qosOf(stored, settings.liveMirrorQos()),
+qosOf(stored, origin.kind() == Origin.Kind.DEVICE ? 0 : settings.liveMirrorQos()),
                 asksToBeRetained(stored),
                 origin.kind() == Origin.Kind.DEVICE ? origin.id() : "",
                 stored.arrivalMicros() / 1000);
@@ -108,20 +109,17 @@ record Publication(
     byte[] encode() {
         BinaryWriter out = Changes.writer().varint(sequence).text(topic).bytes(payload);
         envelope.write(out);
-        return out.u8(qos).text(publisher).varint(arrivalMillis).toBytes();
+        return out.u8(retainedQos).text(publisher).varint(arrivalMillis).toBytes();
     }
 
     static Publication decode(byte[] retained) {
         BinaryReader in = Changes.reader(retained);
         long sequence = in.varint();
         String topic = in.text();
-        return new Publication(
-                sequence,
-                topic,
-                topic.getBytes(UTF_8),
-                in.bytes(),
-                Envelope.read(in),
-                in.u8(),
+        byte[] payload = in.bytes();
+Envelope envelope = Envelope.read(in);
+int qos = in.u8();
+return new Publication( sequence, topic, topic.getBytes(UTF_8), payload, envelope, qos, qos,
                 true,
                 in.text(),
                 in.varint());

@@ -27,8 +27,8 @@ final class SharedGroup implements Backlog.Reader {
 
     private final Context context;
     private final Sessions all;
-    private final String text;
-    private final TopicFilter filter;
+    
+    private final Subscription first;
     private final Set<Session> members = new HashSet<>();
 
     /** In the order of their turns. */
@@ -43,8 +43,7 @@ final class SharedGroup implements Backlog.Reader {
         this.context = context;
         this.all = all;
         name = first.groupName();
-        text = first.text();
-        filter = first.filter();
+        this.first = first;
         backlog = new Backlog(context, this);
     }
 
@@ -74,7 +73,7 @@ final class SharedGroup implements Backlog.Reader {
 
     @Override
     public List<TopicFilter> filters() {
-        return List.of(filter);
+        return List.of(first.filter());
     }
 
     @Override
@@ -109,7 +108,7 @@ final class SharedGroup implements Backlog.Reader {
         boolean wanted = false;
         if (message.hasExpired(context.clock)) {
             context.count(BrokerCounter.EXPIRED, 1);
-        } else if (!fromAbsence || (message.qos() > 0 && !message.isCommand())) {
+        } else if (first.matches(message.topic()) && (!fromAbsence || (message.qos() > 0 && !message.isCommand()))) {
             for (Session member : connected) {
                 Connection to = requireNonNull(member.connection());
                 if (to.mayReceive(message.topic())) {
@@ -141,7 +140,7 @@ final class SharedGroup implements Backlog.Reader {
         connected.remove(member);
         connected.add(member);
         Subscriptions.Terms terms =
-                Subscriptions.Terms.of(requireNonNull(member.subscriptions.get(text)), message, false);
+                Subscriptions.Terms.of(requireNonNull(member.subscriptions.get(first.text())), message, false);
         if (terms.qos() == 0) {
             done(message.sequence());
         } else if (unacknowledged.put(message.sequence(), message) == null) {
@@ -169,8 +168,7 @@ final class SharedGroup implements Backlog.Reader {
 
     /** The journal must keep what follows this sequence; but what is up to {@code cut} is then only in memory. */
     long pin(long cut) {
-        Long first = unacknowledged.higherKey(cut);
-        return Math.min(backlog.pin(), first == null ? Backlog.NO_PIN : first - 1);
+        Long oldest = unacknowledged.higherKey(cut); return Math.min(backlog.pin(), oldest == null ? Backlog.NO_PIN : oldest - 1);
     }
 
     void missed(long count) {
@@ -178,7 +176,7 @@ final class SharedGroup implements Backlog.Reader {
             context.count(BrokerCounter.CUT, count);
             context.events.warn(
                     Context.SUBJECT + " disk space",
-                    "The shared subscription " + Context.quoted(text) + " has given up " + count
+                    "The shared subscription " + Context.quoted(first.text()) + " has given up " + count
                             + " waiting messages, since disk space is short. They are still in history.");
         }
     }

@@ -1,5 +1,6 @@
 package io.tagwell.broker.session;
 
+import io.tagwell.engine.access.Namespace;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
 import io.tagwell.store.binary.BinaryReader;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 record Subscription(String text, TopicFilter filter, String workspace, Options options, long since, long retainedAt) {
     static final String SHARE = "$share/";
 
+private static final String ERRORS = "_errors";
+
     /** @param identifier 0 for none */
     record Options(int qos, boolean noLocal, boolean retainAsPublished, int retainHandling, int identifier) {}
 
@@ -32,7 +35,10 @@ record Subscription(String text, TopicFilter filter, String workspace, Options o
         return TopicFilter.parse(text.substring(slash + 1));
     }
 
-    boolean isShared() {
+    /** Refusals go only to a filter that names their branch, so that a client which relays {@code #} cannot loop on them. */
+boolean matches(String topic) { return filter.matches(topic) && (!topic.contains(ERRORS) || !Namespace.isReserved(topic) || filter.levels().contains(ERRORS)); }
+
+boolean isShared() {
         return text.startsWith(SHARE);
     }
 

@@ -25,7 +25,7 @@ final class Subscriptions {
         static Terms of(Subscription subscription, Publication message, boolean fromRetained) {
             Subscription.Options options = subscription.options();
             return new Terms(
-                    Math.min(options.qos(), message.qos()),
+                    Math.min(options.qos(), fromRetained ? message.retainedQos() : message.qos()),
                     fromRetained || (options.retainAsPublished() && message.retain()),
                     options.identifier() == 0 ? NO_IDENTIFIERS : new int[] {options.identifier()});
         }
@@ -96,7 +96,7 @@ final class Subscriptions {
             boolean wanted = each.since() < message.sequence()
                     && !each.isShared()
                     && !(each.options().noLocal() && message.publisher().equals(clientId))
-                    && each.filter().matches(message.topic());
+                    && each.matches(message.topic());
             if (wanted) {
                 Terms own = Terms.of(each, message, false);
                 terms = terms == null ? own : terms.and(own);
