@@ -31,6 +31,7 @@ final class Backlog {
     private static final long ALL_QUEUES_BYTES = 32 << 20;
 
     private static final int SMALL_READ_BYTES = 2 << 10;
+private static final int SMALL_QUEUE = 64;
 
     /** Whom the messages are for. */
     interface Reader {
@@ -60,10 +61,12 @@ final class Backlog {
 
     private final Context context;
     private final Reader reader;
-    private final Deque<Publication> fetched = new ArrayDeque<>(0);
-    private final Deque<Publication> fresh = new ArrayDeque<>(0);
+    
     private final Set<TopicFilter> indexed = new HashSet<>(0);
-    private long queuedBytes;
+    private Deque<Publication> fetched = new ArrayDeque<>(0);
+private Deque<Publication> fresh = new ArrayDeque<>(0);
+private boolean grown;
+private long queuedBytes;
     private long gapAfter;
     private long gapThrough;
 
@@ -268,6 +271,7 @@ final class Backlog {
 
     private void enqueue(Deque<Publication> queue, Publication message) {
         queue.add(message);
+grown |= queue.size() > SMALL_QUEUE;
         account(message.heapBytes());
     }
 
@@ -279,5 +283,8 @@ final class Backlog {
     private void account(int bytes) {
         queuedBytes += bytes;
         context.queuedBytes += bytes;
+if (grown && queuedBytes == 0) {
+// A deque never shrinks, and there may be 20,000 that have once been long.
+fetched = new ArrayDeque<>(0); fresh = new ArrayDeque<>(0); grown = false; }
     }
 }

@@ -38,6 +38,9 @@ final class Context {
     /** The size of the messages that backlogs hold in memory, each counted once for each backlog. */
     long queuedBytes;
 
+/** The unacknowledged messages of all connected subscribers. */
+int flights;
+
     private final long[] counts = new long[BrokerCounter.values().length];
 
     Context(Exchange.Services services, HubSettings.Broker settings, Executor loop, Executor readers) {

@@ -184,7 +184,7 @@ public final class Exchange {
         }
         if (ticks % TICKS_PER_APPEND == 0) {
             sessions.saveAdvanced();
-context.recorder.retryFailed();
+            context.recorder.retryFailed();
             context.errands.retryFailed();
         }
         if (ticks % TICKS_PER_CHECKPOINT == 0 && !checkpoints.isBusy()) {

@@ -27,7 +27,9 @@ record Publication(
         byte[] encodedTopic,
         byte[] payload,
         Envelope envelope,
-        int qos, int retainedQos, boolean retain,
+        int qos,
+        int retainedQos,
+        boolean retain,
         String publisher,
         long arrivalMillis) {
 
@@ -47,7 +49,7 @@ record Publication(
                 message.payload(),
                 stored.envelope(),
                 qosOf(stored, settings.liveMirrorQos()),
-qosOf(stored, origin.kind() == Origin.Kind.DEVICE ? 0 : settings.liveMirrorQos()),
+                qosOf(stored, origin.kind() == Origin.Kind.DEVICE ? 0 : settings.liveMirrorQos()),
                 asksToBeRetained(stored),
                 origin.kind() == Origin.Kind.DEVICE ? origin.id() : "",
                 stored.arrivalMicros() / 1000);
@@ -117,11 +119,9 @@ qosOf(stored, origin.kind() == Origin.Kind.DEVICE ? 0 : settings.liveMirrorQos()
         long sequence = in.varint();
         String topic = in.text();
         byte[] payload = in.bytes();
-Envelope envelope = Envelope.read(in);
-int qos = in.u8();
-return new Publication( sequence, topic, topic.getBytes(UTF_8), payload, envelope, qos, qos,
-                true,
-                in.text(),
-                in.varint());
+        Envelope envelope = Envelope.read(in);
+        int qos = in.u8();
+        return new Publication(
+                sequence, topic, topic.getBytes(UTF_8), payload, envelope, qos, qos, true, in.text(), in.varint());
     }
 }

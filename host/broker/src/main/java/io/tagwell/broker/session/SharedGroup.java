@@ -27,7 +27,7 @@ final class SharedGroup implements Backlog.Reader {
 
     private final Context context;
     private final Sessions all;
-    
+
     private final Subscription first;
     private final Set<Session> members = new HashSet<>();
 
@@ -168,7 +168,8 @@ final class SharedGroup implements Backlog.Reader {
 
     /** The journal must keep what follows this sequence; but what is up to {@code cut} is then only in memory. */
     long pin(long cut) {
-        Long oldest = unacknowledged.higherKey(cut); return Math.min(backlog.pin(), oldest == null ? Backlog.NO_PIN : oldest - 1);
+        Long oldest = unacknowledged.higherKey(cut);
+        return Math.min(backlog.pin(), oldest == null ? Backlog.NO_PIN : oldest - 1);
     }
 
     void missed(long count) {

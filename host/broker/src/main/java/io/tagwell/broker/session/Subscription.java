@@ -1,8 +1,8 @@
 package io.tagwell.broker.session;
 
-import io.tagwell.engine.access.Namespace;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
+import io.tagwell.engine.access.Namespace;
 import io.tagwell.store.binary.BinaryReader;
 import io.tagwell.store.binary.BinaryWriter;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record Subscription(String text, TopicFilter filter, String workspace, Options options, long since, long retainedAt) {
     static final String SHARE = "$share/";
 
-private static final String ERRORS = "_errors";
+    private static final String ERRORS = "_errors";
 
     /** @param identifier 0 for none */
     record Options(int qos, boolean noLocal, boolean retainAsPublished, int retainHandling, int identifier) {}
@@ -36,9 +36,14 @@ private static final String ERRORS = "_errors";
     }
 
     /** Refusals go only to a filter that names their branch, so that a client which relays {@code #} cannot loop on them. */
-boolean matches(String topic) { return filter.matches(topic) && (!topic.contains(ERRORS) || !Namespace.isReserved(topic) || filter.levels().contains(ERRORS)); }
+    boolean matches(String topic) {
+        return filter.matches(topic)
+                && (!topic.contains(ERRORS)
+                        || !Namespace.isReserved(topic)
+                        || filter.levels().contains(ERRORS));
+    }
 
-boolean isShared() {
+    boolean isShared() {
         return text.startsWith(SHARE);
     }
 
@@ -50,14 +55,16 @@ boolean isShared() {
     Subscription appliedAt(long sequence, @Nullable Subscription replaced) {
         boolean retained =
                 !isShared() && (options.retainHandling() == 0 || (options.retainHandling() == 1 && replaced == null));
-        long unchanged = replaced == null ? 0 : replaced.retainedAt();
+        if (replaced == null) {
+            return new Subscription(text, filter, workspace, options, sequence, retained ? sequence : 0);
+        }
         return new Subscription(
                 text,
                 filter,
-                workspace,
+                replaced.workspace(),
                 options,
-                replaced == null ? sequence : replaced.since(),
-                retained ? sequence : unchanged);
+                replaced.since(),
+                retained ? sequence : replaced.retainedAt());
     }
 
     void write(BinaryWriter out) {

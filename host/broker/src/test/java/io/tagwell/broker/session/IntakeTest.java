@@ -58,13 +58,18 @@ class IntakeTest extends WithRig {
                 .containsExactly("device:old", "device:d", "device:d", "device:d");
     }
 
-    @Test void aWildcardDoesNotGetRefusals() {
-Device device = v5("d").connect().subscribe("#", 1).subscribe("$share/g/#", 1).publish("$own", "1", 1).publish("a", "last", 1);
+    @Test
+    void aWildcardDoesNotGetRefusals() {
+        Device device = v5("d").connect()
+                .subscribe("#", 1)
+                .subscribe("$share/g/#", 1)
+                .publish("$own", "1", 1)
+                .publish("a", "last", 1);
 
-assertThat(device.await(2)).containsExactly("last", "last");
-}
+        assertThat(device.await(2)).containsExactly("last", "last");
+    }
 
-@Test
+    @Test
     void pastItsRateANewClientIsToldAndAnOldOneIsDisconnectedAfterItsEarlierAcknowledgments() {
         rig.configure(Rig.OPEN_TO_ALL + ", \"Limits\": {\"MaxBytesPerSecond\": 1}", 0);
         Device watcher = v5("watcher").connect().subscribe("a", 1);

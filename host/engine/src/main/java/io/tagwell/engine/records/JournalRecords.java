@@ -13,9 +13,9 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int REFUSAL = 3;
     private static final int BARRIER = 4;
     private static final int STATE_CHANGE = 5;
-    private static final byte[] NO_PAYLOAD = {};
     private static final int ENVELOPED_MESSAGE = 6;
     private static final int INTERRUPTION = 7;
+    private static final byte[] NO_PAYLOAD = {};
     private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
 
     @Override
