@@ -31,7 +31,7 @@ final class Backlog {
     private static final long ALL_QUEUES_BYTES = 32 << 20;
 
     private static final int SMALL_READ_BYTES = 2 << 10;
-private static final int SMALL_QUEUE = 64;
+    private static final int SMALL_QUEUE = 64;
 
     /** Whom the messages are for. */
     interface Reader {
@@ -61,12 +61,12 @@ private static final int SMALL_QUEUE = 64;
 
     private final Context context;
     private final Reader reader;
-    
+
     private final Set<TopicFilter> indexed = new HashSet<>(0);
     private Deque<Publication> fetched = new ArrayDeque<>(0);
-private Deque<Publication> fresh = new ArrayDeque<>(0);
-private boolean grown;
-private long queuedBytes;
+    private Deque<Publication> fresh = new ArrayDeque<>(0);
+    private boolean grown;
+    private long queuedBytes;
     private long gapAfter;
     private long gapThrough;
 
@@ -271,7 +271,7 @@ private long queuedBytes;
 
     private void enqueue(Deque<Publication> queue, Publication message) {
         queue.add(message);
-grown |= queue.size() > SMALL_QUEUE;
+        grown |= queue.size() > SMALL_QUEUE;
         account(message.heapBytes());
     }
 
@@ -283,8 +283,11 @@ grown |= queue.size() > SMALL_QUEUE;
     private void account(int bytes) {
         queuedBytes += bytes;
         context.queuedBytes += bytes;
-if (grown && queuedBytes == 0) {
-// A deque never shrinks, and there may be 20,000 that have once been long.
-fetched = new ArrayDeque<>(0); fresh = new ArrayDeque<>(0); grown = false; }
+        if (grown && queuedBytes == 0) {
+            // A deque never shrinks, and there may be 20,000 that have once been long.
+            fetched = new ArrayDeque<>(0);
+            fresh = new ArrayDeque<>(0);
+            grown = false;
+        }
     }
 }

@@ -38,8 +38,8 @@ final class Context {
     /** The size of the messages that backlogs hold in memory, each counted once for each backlog. */
     long queuedBytes;
 
-/** The unacknowledged messages of all connected subscribers. */
-int flights;
+    /** The unacknowledged messages of all connected subscribers. */
+    int flights;
 
     private final long[] counts = new long[BrokerCounter.values().length];
 

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class Window {
     private static final int MAX_FLIGHTS = 1000;
 
-/** Past this many in all, as when a fleet's network has failed, each subscriber has only a few. */
-private static final int ALL_FLIGHTS = 100_000;
+    /** Past this many in all, as when a fleet's network has failed, each subscriber has only a few. */
+    private static final int ALL_FLIGHTS = 100_000;
 
-private static final int FEW_FLIGHTS = 32;
+    private static final int FEW_FLIGHTS = 32;
     private static final int MAX_UNSENT_BYTES = 256 << 10;
 
     private final Context context;
@@ -50,7 +50,8 @@ private static final int FEW_FLIGHTS = 32;
     /** Whether a new message may follow. */
     boolean hasRoom(Connection to) {
         return resending == 0
-                && flights.size() < Math.min(context.flights < ALL_FLIGHTS ? MAX_FLIGHTS : FEW_FLIGHTS, to.receiveMaximum())
+                && flights.size()
+                        < Math.min(context.flights < ALL_FLIGHTS ? MAX_FLIGHTS : FEW_FLIGHTS, to.receiveMaximum())
                 && unsentBytes < MAX_UNSENT_BYTES
                 && to.sender().isReady();
     }
@@ -62,7 +63,7 @@ private static final int FEW_FLIGHTS = 32;
     void add(Flight flight, Connection to) {
         if (flight.terms.qos() > 0) {
             flights.put(flight.packetId(), flight);
-context.flights++;
+            context.flights++;
         }
         if (flight.terms.qos() == 2) {
             flight.neededVersion = session.saveProgressSoon();
@@ -124,7 +125,7 @@ context.flights++;
 
     private void finish(Flight flight) {
         flights.remove(flight.packetId());
-context.flights--;
+        context.flights--;
         sent -= flight.sent ? 1 : 0;
         session.moved();
         if (flight.group != null) {
@@ -160,7 +161,7 @@ context.flights--;
 
     /** Queues again, in their order, all that the last connection left unfinished. */
     void resume() {
-context.flights += flights.size();
+        context.flights += flights.size();
         for (Flight flight : flights.values()) {
             flight.duplicate = true;
             (flight.released ? unreleased : unsent).add(flight);
@@ -170,7 +171,7 @@ context.flights += flights.size();
 
     /** Keeps no payload for a client that is away, and gives shared messages back to their groups. */
     void pause() {
-context.flights -= flights.size();
+        context.flights -= flights.size();
         unsent.clear();
         unreleased.clear();
         unsentBytes = 0;
