@@ -10,6 +10,7 @@ import io.tagwell.it.harness.PluginJars;
 import io.tagwell.it.harness.Reply;
 import io.tagwell.it.harness.Rest;
 import io.tagwell.it.plugins.idle.IdleDecoder;
+import io.tagwell.it.plugins.nameless.NamelessDecoder;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +92,31 @@ class BundlesIT {
                 .isPositive();
         hub.deploy("again.jar", second);
         FileRows.awaitLines(file, "before", "during", "broken", "deleted");
+    }
+
+    @Test
+    void aPluginThatCannotDescribeItselfLeavesTheWorkingVersionInPlace() throws Exception {
+        upload(FileRows.plugin("1.0.0")).expect(201);
+
+        Reply refused = upload(PluginJars.build(FileRows.PLUGIN, "2.0.0", NamelessDecoder.class));
+
+        assertThat(refused.expect(422).body()).contains("cannot describe itself", "no name today");
+        awaitActive("1.0.0");
+        rest.publish("plant/a", "after");
+        FileRows.awaitLines(file, "after");
+    }
+
+    @Test
+    void onlyARecordWhosePluginIsReallyAbsentIsSaidToWaitAtTheStart() {
+        hub.stop();
+        hub.bridge("""
+        {"sources": {"in": {"type": "MQTT", "config": {
+          "Host": "127.0.0.1", "Port": %d, "Subscriptions": [{"TopicFilter": "a/#"}]}}},
+         "bridges": {"absent": %s}}""".formatted(hub.brokerPort(), FileRows.record(file, "plant")))
+                .start();
+
+        hub.awaitLog("absent: WaitingForPlugin");
+        assertThat(hub.log()).doesNotContain(" in: WaitingForPlugin");
     }
 
     @Test

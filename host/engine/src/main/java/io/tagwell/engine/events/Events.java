@@ -25,6 +25,11 @@ public interface Events {
         add(Kind.LIFECYCLE, Severity.INFO, subject, message);
     }
 
+    /** A source, destination or decoder lacks its plugin. */
+    default void waitsForPlugin(String subject, String message) {
+        info(subject, message);
+    }
+
     default void warn(String subject, String message) {
         add(Kind.ERROR, Severity.WARNING, subject, message);
     }

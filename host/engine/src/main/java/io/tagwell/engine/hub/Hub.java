@@ -36,6 +36,7 @@ public final class Hub implements Closeable {
     private final Instant started = Instant.now();
     private final EventLog events;
     private final Plugins plugins;
+    private final PluginWait pluginWait;
     private final HubIdentity identity;
     private final AdminToken adminToken;
     private final Configuration configuration;
@@ -50,6 +51,7 @@ public final class Hub implements Closeable {
         this.home = home;
         this.events = events;
         plugins = new Plugins(events);
+        pluginWait = new PluginWait(events);
         identity = HubIdentity.open(home, disk);
         adminToken = AdminToken.open(home, disk);
         configuration = Configuration.open(home, environment, plugins, events, disk);
@@ -78,7 +80,11 @@ public final class Hub implements Closeable {
         try {
             AtomicReference<ModelFiles> opened = new AtomicReference<>();
             engine = Engine.start(
-                    setup, first, models -> opened.set(ModelFiles.open(home, disk, models, events)), plugins, events);
+                    setup,
+                    first,
+                    models -> opened.set(ModelFiles.open(home, disk, models, events)),
+                    plugins,
+                    pluginWait);
             modelFiles = requireNonNull(opened.get());
         } catch (IOException | RuntimeException e) {
             access.close();
@@ -107,6 +113,11 @@ public final class Hub implements Closeable {
         hub.modelFiles.watch();
         events.info(Events.HUB, "Started");
         return hub;
+    }
+
+    /** Call once the plugins that were there at the start are loaded. */
+    public void pluginsLoaded() {
+        pluginWait.end(engine);
     }
 
     /** What the operator should know of the hub as a whole. */

@@ -41,12 +41,14 @@ public final class EngineComponent {
 
     private final @Nullable Hub hub;
     private final Plugins plugins;
+    private final Deployment deployment;
     private final ServiceRegistration<?> registration;
     private final AutoCloseable deploymentEvents;
 
     @Activate
     public EngineComponent(BundleContext context, @Reference Launch launch, @Reference Deployment deployment)
             throws IOException {
+        this.deployment = deployment;
         if (launch.serving()) {
             Hub started = start(launch);
             hub = started;
@@ -57,6 +59,7 @@ public final class EngineComponent {
                             failure ? Severity.ERROR : Severity.INFO,
                             "bundles",
                             message));
+            deployment.whenReady(started::pluginsLoaded);
             registration = context.registerService(Hub.class, started, null);
         } else {
             Plugins loaded = new Plugins((kind, severity, subject, message) -> LOG.warn("{}", message));
@@ -87,7 +90,8 @@ public final class EngineComponent {
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addDestination(DestinationFactory factory, Map<String, Object> properties) {
-        plugins.addDestination(factory, bundleOf(properties));
+        long bundle = bundleOf(properties);
+        plugins.addDestination(factory, bundle).ifPresent(reason -> deployment.veto(bundle, reason));
     }
 
     void removeDestination(DestinationFactory factory) {
@@ -96,7 +100,8 @@ public final class EngineComponent {
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addSource(SourceFactory factory, Map<String, Object> properties) {
-        plugins.addSource(factory, bundleOf(properties));
+        long bundle = bundleOf(properties);
+        plugins.addSource(factory, bundle).ifPresent(reason -> deployment.veto(bundle, reason));
     }
 
     void removeSource(SourceFactory factory) {
@@ -105,7 +110,8 @@ public final class EngineComponent {
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addDecoder(DecoderFactory factory, Map<String, Object> properties) {
-        plugins.addDecoder(factory, bundleOf(properties));
+        long bundle = bundleOf(properties);
+        plugins.addDecoder(factory, bundle).ifPresent(reason -> deployment.veto(bundle, reason));
     }
 
     void removeDecoder(DecoderFactory factory) {

@@ -19,6 +19,10 @@ public record Condition(Status status, @Nullable String error) {
                 : new Condition(Status.WAITING_FOR_PLUGIN, "No plugin offers the type " + type);
     }
 
+    public String inWords() {
+        return status.label() + (error == null ? "" : ": " + error);
+    }
+
     public boolean isFault() {
         return status == Status.CONNECTION_FAULT || status == Status.CONFIGURATION_ERROR;
     }

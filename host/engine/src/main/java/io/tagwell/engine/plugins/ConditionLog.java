@@ -23,9 +23,11 @@ public final class ConditionLog {
             return;
         }
         current = next;
-        String message = next.status().label() + (next.error() == null ? "" : ": " + next.error());
+        String message = next.inWords();
         if (next.isFault()) {
             events.error(subject, message);
+        } else if (next.status() == Status.WAITING_FOR_PLUGIN) {
+            events.waitsForPlugin(subject, message);
         } else if (next.status() != Status.CONNECTING) {
             events.info(subject, message);
         }

@@ -35,16 +35,17 @@ public final class Plugins {
         listeners.add(listener);
     }
 
-    public void addDestination(DestinationFactory factory, long bundleId) {
-        add(destinations, factory, factory::descriptor, DestinationDescriptor::type, bundleId);
+    /** This and the next two give the reason, if the factory cannot be used. */
+    public Optional<String> addDestination(DestinationFactory factory, long bundleId) {
+        return add(destinations, factory, factory::descriptor, DestinationDescriptor::type, bundleId);
     }
 
-    public void addSource(SourceFactory factory, long bundleId) {
-        add(sources, factory, factory::descriptor, SourceDescriptor::type, bundleId);
+    public Optional<String> addSource(SourceFactory factory, long bundleId) {
+        return add(sources, factory, factory::descriptor, SourceDescriptor::type, bundleId);
     }
 
-    public void addDecoder(DecoderFactory factory, long bundleId) {
-        add(decoders, factory, factory::format, Function.identity(), bundleId);
+    public Optional<String> addDecoder(DecoderFactory factory, long bundleId) {
+        return add(decoders, factory, factory::format, Function.identity(), bundleId);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -90,7 +91,7 @@ public final class Plugins {
                 .toList();
     }
 
-    private <F, D> void add(
+    private <F, D> Optional<String> add(
             List<Plugin<F, D>> known, F factory, Callable<D> describe, Function<D, String> typeOf, long bundleId) {
         try {
             Plugin<F, D> plugin = PluginThread.callOnce("plugin-arrival", factory, DESCRIBE_TIMEOUT, () -> {
@@ -104,10 +105,12 @@ public final class Plugins {
             }
             known.add(plugin);
         } catch (PluginFailure failure) {
-            events.error(Events.HUB, factory.getClass().getName() + " cannot describe itself: " + failure.reason());
-            return;
+            String reason = factory.getClass().getName() + " cannot describe itself: " + failure.reason();
+            events.error(Events.HUB, reason);
+            return Optional.of(reason);
         }
         listeners.forEach(Runnable::run);
+        return Optional.empty();
     }
 
     private static <F, D> Optional<Plugin<F, D>> find(List<Plugin<F, D>> known, String type) {

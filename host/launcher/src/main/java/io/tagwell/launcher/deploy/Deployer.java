@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class Deployer implements Deployment {
     private volatile List<PluginBundle> bundles = List.of();
     private volatile boolean ready;
     private volatile boolean closed;
+    private final CompletableFuture<Boolean> loaded = new CompletableFuture<>();
 
     /**
      * Must be made before any bundle is resolved. It only reads {@code deployFolder}, until asked to upload or delete.
@@ -74,6 +76,7 @@ public final class Deployer implements Deployment {
             }
         }
         publish();
+        loaded.complete(true);
         ready = true;
     }
 
@@ -96,6 +99,16 @@ public final class Deployer implements Deployment {
     @Override
     public boolean ready() {
         return ready;
+    }
+
+    @Override
+    public void whenReady(Runnable action) {
+        var unused = loaded.thenRun(action);
+    }
+
+    @Override
+    public void veto(long bundleId, String reason) {
+        roster.veto(bundleId, reason);
     }
 
     @Override
@@ -176,7 +189,7 @@ public final class Deployer implements Deployment {
             try {
                 look();
                 lastFault = "";
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 if (!closed && !e.toString().equals(lastFault)) {
                     LOG.error("Changes to deploy/ cannot be followed", e);
                 }

@@ -17,7 +17,8 @@ import org.osgi.framework.BundleContext;
 
 /**
  * The jars that could run, and the one that does for each symbolic name: the latest added that starts. The shipped
- * jars are added first, so they are the last resort. The deployer's lock guards all but {@link #removeAll}.
+ * jars are added first, so they are the last resort. The deployer's lock guards all but {@link #removeAll} and
+ * {@link #veto}.
  */
 final class Roster {
     private record Running(PluginJar jar, InstalledPlugin plugin) {}
@@ -28,6 +29,7 @@ final class Roster {
     private final Predicate<String> isStopped;
     private final Deque<PluginJar> latestFirst = new ArrayDeque<>();
     private final Map<PluginJar, String> failures = new HashMap<>();
+    private final Map<Long, String> vetoes = new ConcurrentHashMap<>();
     private final Map<String, Running> running = new ConcurrentHashMap<>();
 
     Roster(BundleContext framework, Duration deadline, Announcements announcements, Predicate<String> isStopped) {
@@ -73,8 +75,19 @@ final class Roster {
     void run(PluginJar jar) throws RefusedException {
         InstalledPlugin next = InstalledPlugin.resolve(framework, jar, deadline);
         remove(jar.symbolicName());
+        vetoes.clear();
         next.start();
+        String veto = vetoes.remove(next.bundleId());
+        if (veto != null) {
+            next.remove();
+            throw new RefusedException(veto);
+        }
         running.put(jar.symbolicName(), new Running(jar, next));
+    }
+
+    /** Comes on the starting bundle's own thread, while {@link #run} waits for it. */
+    void veto(long bundleId, String reason) {
+        vetoes.putIfAbsent(bundleId, reason);
     }
 
     /** Adds the jar that was just {@link #run}, under the file in which it is kept. */

@@ -46,6 +46,12 @@ public interface Deployment {
     /** Whether the shipped plugins, and those that were in {@code deploy/} at the start, have been loaded. */
     boolean ready();
 
+    /** Runs the action once it is {@link #ready}. */
+    void whenReady(Runnable action);
+
+    /** Makes a bundle that is being started count as failed: for the engine, when it cannot use a service of it. */
+    void veto(long bundleId, String reason);
+
     List<PluginBundle> bundles();
 
     /** Deploys a jar and keeps it in {@code deploy/}, in place of any bundle with its symbolic name. */
