@@ -96,7 +96,7 @@ public final class Broker implements BrokerControl, AutoCloseable {
     private void tick() {
         try {
             exchange.tick();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.error("The broker's housekeeping has failed", e);
         }
     }

@@ -191,7 +191,7 @@ public final class Configuration implements AutoCloseable {
                 reload();
             }
             statePolled = state;
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
             failed("The configuration could not be reloaded", e);
         }
     }

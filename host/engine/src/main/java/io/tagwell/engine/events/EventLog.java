@@ -133,10 +133,16 @@ public final class EventLog implements Events, AutoCloseable {
     }
 
     private void tick() {
-        summarise(false);
-        if (failedAt == null
-                || Duration.between(failedAt, clock.instant()).abs().compareTo(RETRY_AFTER) >= 0) {
-            write();
+        try {
+            summarise(false);
+            if (failedAt == null
+                    || Duration.between(failedAt, clock.instant()).abs().compareTo(RETRY_AFTER) >= 0) {
+                write();
+            }
+        } catch (RuntimeException | Error e) {
+            // The executor would end the schedule without a word.
+            LOG.error("The events could not be written", e);
+            failedAt = clock.instant();
         }
     }
 

@@ -62,7 +62,7 @@ public abstract class Supervisor {
                 report(failure.status(), failure.reason());
             } catch (IOException e) {
                 report(Status.CONNECTION_FAULT, "The hub's own storage failed: " + e.getMessage());
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LOG.error("{} failed in the hub itself", name, e);
                 report(Status.CONNECTION_FAULT, "The hub failed: " + e);
             }

@@ -133,7 +133,7 @@ public final class ServerTls implements AutoCloseable {
         try {
             load();
             fault = null;
-        } catch (SetupException | IOException | GeneralSecurityException | RuntimeException e) {
+        } catch (SetupException | IOException | GeneralSecurityException | RuntimeException | Error e) {
             String message = (served == null
                             ? "TLS cannot be served: "
                             : "The former TLS certificate and client authorities stay in service: ")

@@ -71,7 +71,7 @@ final class MqttSource implements Source {
             do {
                 try {
                     serveOneConnection();
-                } catch (SetupException | UnavailableException | IOException | RuntimeException e) {
+                } catch (SetupException | UnavailableException | IOException | RuntimeException | Error e) {
                     show(e);
                 }
             } while (!stopped.await(nextWait().toMillis(), TimeUnit.MILLISECONDS));
@@ -153,7 +153,7 @@ final class MqttSource implements Source {
         }
     }
 
-    private void show(Exception cause) {
+    private void show(Throwable cause) {
         if (!isStopped()) {
             boolean explained = cause instanceof SetupException || cause instanceof UnavailableException;
             context.status(

@@ -95,7 +95,7 @@ public final class ModelFiles implements AutoCloseable {
     private synchronized void poll() {
         try {
             follow(folder.list(), false);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.error("The models could not be reloaded", e);
             events.error(Events.HUB, "The models could not be reloaded. The log has the cause");
         }
