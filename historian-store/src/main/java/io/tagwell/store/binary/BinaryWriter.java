@@ -11,6 +11,8 @@ import java.util.Objects;
 
 /** A growing byte buffer. {@link BinaryReader} reads what it writes. Not thread-safe. */
 public final class BinaryWriter {
+    private static final int SPARE_BYTES = 128;
+
     static final int TAG_NULL = 0;
     static final int TAG_FALSE = 1;
     static final int TAG_TRUE = 2;
@@ -130,7 +132,8 @@ public final class BinaryWriter {
 
     private void reserve(int more) {
         if (buffer.length - size < more) {
-            int needed = Math.addExact(size, more);
+            // With a little to spare, or the few bytes that follow a large value would double the buffer.
+            int needed = Math.addExact(size, more + SPARE_BYTES);
             buffer = Arrays.copyOf(buffer, Math.max(needed, buffer.length * 2));
         }
     }

@@ -1,6 +1,7 @@
 package io.tagwell.store.segment;
 
 import io.airlift.compress.zstd.ZstdDecompressor;
+import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.disk.ReadableFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -123,6 +124,7 @@ final class FrameScanner {
         if (from + length > windowOffset + windowLength) {
             int wanted = (int) Math.min(Math.max(length, WINDOW_BYTES), limit - from);
             if (window.length < wanted) {
+                BulkyWork.expect(wanted);
                 window = new byte[wanted];
             }
             windowOffset = from;

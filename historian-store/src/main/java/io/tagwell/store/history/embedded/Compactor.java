@@ -1,5 +1,6 @@
 package io.tagwell.store.history.embedded;
 
+import io.tagwell.store.binary.BulkyWork;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -12,14 +13,16 @@ final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
 
     private final SealedFolder folder;
+    private final FileReader reader;
     private final Rewriter rewriter;
     private final ReentrantLock upkeep;
     private final long fullSize;
     private boolean running;
     private boolean wanted;
 
-    Compactor(SealedFolder folder, Rewriter rewriter, ReentrantLock upkeep, long fullSize) {
+    Compactor(SealedFolder folder, FileReader reader, Rewriter rewriter, ReentrantLock upkeep, long fullSize) {
         this.folder = folder;
+        this.reader = reader;
         this.rewriter = rewriter;
         this.upkeep = upkeep;
         this.fullSize = fullSize;
@@ -46,7 +49,7 @@ final class Compactor {
         while (takeRequest()) {
             try {
                 compact();
-            } catch (IOException | RuntimeException e) {
+            } catch (IOException | RuntimeException | Error e) {
                 if (!folder.isClosing()) {
                     LOG.warn(
                             "Could not compact history. Nothing is lost, and it is tried again after the next seal.",
@@ -81,6 +84,9 @@ final class Compactor {
                         < 2 * files.stream().mapToLong(StoredFile::bytes).sum()) {
             return false;
         }
+        if (findBulky(files)) {
+            return true;
+        }
         if (files.get(0).place().archive()) {
             rewriter.rewriteArchives(files, (resolution, series) -> Long.MIN_VALUE);
         } else {
@@ -89,11 +95,19 @@ final class Compactor {
         return true;
     }
 
+    /** A join holds a row group of each file in memory, so files with very large values count as full from now on. */
+    private boolean findBulky(List<StoredFile> files) throws IOException {
+        for (StoredFile file : files) {
+            file.bulky = reader.footer(file).groups().stream().anyMatch(group -> BulkyWork.isBulky(group.plainBytes()));
+        }
+        return files.stream().anyMatch(file -> file.bulky);
+    }
+
     private List<StoredFile> choose(Pinned pinned) {
         for (List<StoredFile> files : List.of(pinned.sampleFiles(), pinned.archives())) {
             // Samples that compress to nearly nothing still take time to rewrite, so each counts as at least a byte.
             long[] sizes = files.stream()
-                    .mapToLong(file -> Math.max(file.bytes(), file.samples()))
+                    .mapToLong(file -> file.bulky ? fullSize : Math.max(file.bytes(), file.samples()))
                     .toArray();
             Optional<CompactionPlan.Join> join = CompactionPlan.next(sizes, fullSize);
             if (join.isPresent()) {

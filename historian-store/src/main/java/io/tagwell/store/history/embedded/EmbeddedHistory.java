@@ -54,7 +54,7 @@ public final class EmbeddedHistory implements History {
         headBytes = options.headBytes();
         reader = new FileReader(folder, headBytes);
         rewriter = new Rewriter(folder, reader, tuning.layout(), names);
-        compactor = new Compactor(folder, rewriter, upkeep, tuning.fullSize());
+        compactor = new Compactor(folder, reader, rewriter, upkeep, tuning.fullSize());
         expiry = new Expiry(folder, reader, rewriter);
         compactsByItself = tuning.compactsByItself();
         advanced = folder.sealedThrough();
@@ -123,7 +123,7 @@ public final class EmbeddedHistory implements History {
     private void sealInBackground() {
         try {
             sealFrozen();
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             LOG.warn("Could not seal history. The samples stay in memory and in the journal until the next try.", e);
         }
     }

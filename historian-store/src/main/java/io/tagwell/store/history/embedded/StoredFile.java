@@ -19,6 +19,9 @@ final class StoredFile {
     /** The folder holds one, until it retires the file. */
     private final AtomicInteger pins = new AtomicInteger(1);
 
+    /** Whether compaction has found a very large value in it. */
+    volatile boolean bulky;
+
     private Path path;
     private boolean setAside;
 

@@ -176,16 +176,21 @@ final class ColumnEncoder {
         Function<T, Integer> nextIndex = unused -> known.size();
         int[] indexes = new int[filledRows.length];
         Arrays.setAll(indexes, i -> known.computeIfAbsent(cell.apply(filledRows[i]), nextIndex));
-        List<byte[]> entries = known.keySet().stream().map(toBytes).toList();
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
-        for (byte[] entry : entries) {
-            BytesUtils.writeIntLittleEndian(body, entry.length);
-            body.write(entry);
-        }
+        byte[] body = dictionaryBody(known.keySet().stream().map(toBytes).toList());
+        return indexed(Page.ofDictionary(body, known.size()), indexes, widthOf(known.size()));
+    }
+
+    /** Sized exactly, since one entry may be many megabytes. */
+    private byte[] dictionaryBody(List<byte[]> entries) {
         if (column.valueType == null) {
             describeRange(entries);
         }
-        return indexed(Page.ofDictionary(body.toByteArray(), entries.size()), indexes, widthOf(entries.size()));
+        ByteBuffer body = ByteBuffer.allocate(entries.stream()
+                        .mapToInt(entry -> Integer.BYTES + entry.length)
+                        .sum())
+                .order(ByteOrder.LITTLE_ENDIAN);
+        entries.forEach(entry -> body.putInt(entry.length).put(entry));
+        return body.array();
     }
 
     /** Lets other readers skip row groups by topic and field. */

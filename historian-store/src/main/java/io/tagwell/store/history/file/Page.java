@@ -5,6 +5,7 @@ import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -47,11 +48,12 @@ record Page(byte[] stored, int uncompressedBytes) {
         header.setUncompressed_page_size(body.length)
                 .setCompressed_page_size(length)
                 .setCrc(checksum(frame, length));
-        ByteArrayOutputStream out = new ByteArrayOutputStream(length + 64);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
         Util.writePageHeader(header, out);
         int headerBytes = out.size();
-        out.write(frame, 0, length);
-        return new Page(out.toByteArray(), headerBytes + body.length);
+        byte[] stored = Arrays.copyOf(out.toByteArray(), headerBytes + length);
+        System.arraycopy(frame, 0, stored, headerBytes, length);
+        return new Page(stored, headerBytes + body.length);
     }
 
     /** Reads the next page's body. No checksum covers the header, so nothing in it is believed unchecked. */

@@ -141,7 +141,10 @@ public final class ParquetFooter {
                 littleEndian(series.getMax_value()).getInt(),
                 littleEndian(times.getMin_value()).getLong(),
                 littleEndian(times.getMax_value()).getLong());
-        return new RowGroup(rows, extent, offsets, encodings, valueCounts);
+        long plainBytes = columns.stream()
+                .mapToLong(ColumnMetaData::getTotal_uncompressed_size)
+                .sum();
+        return new RowGroup(rows, extent, offsets, encodings, valueCounts, plainBytes);
     }
 
     static ByteBuffer littleEndian(byte[] bytes) {
