@@ -9,6 +9,7 @@ import io.tagwell.engine.records.TopicRecord;
 import io.tagwell.engine.routing.Follower;
 import io.tagwell.engine.threads.Backoff;
 import io.tagwell.engine.threads.Deadline;
+import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryStats;
 import io.tagwell.store.history.SampleCursor;
@@ -40,6 +41,7 @@ public final class Historian implements AutoCloseable {
     private final History history;
     private final Journal<JournalRecord> journal;
     private final Follower follower;
+    private final Events events;
     private final Queue<CompletableFuture<Void>> sealRequests = new ConcurrentLinkedQueue<>();
     private long added;
     private long advanced;
@@ -49,6 +51,7 @@ public final class Historian implements AutoCloseable {
     public Historian(History history, Journal<JournalRecord> journal, Events events) {
         this.history = history;
         this.journal = journal;
+        this.events = events;
         added = history.sealedThrough();
         advanced = added;
         follower = new Follower("historian", journal, added, Facet.SAMPLES::in, this::feed, events);
@@ -59,22 +62,35 @@ public final class Historian implements AutoCloseable {
     }
 
     private void feed(List<JournalEntry<JournalRecord>> entries, long through) throws IOException {
-        if (through > added) {
-            for (JournalEntry<JournalRecord> entry : entries) {
-                Samples samples = ((TopicRecord) entry.record()).samples();
-                for (int i = 0; i < samples.size(); i++) {
-                    if (samples.archived(i)) {
-                        history.add(samples.series(i), samples.timeMicros(i), samples.value(i), samples.quality(i));
-                    }
-                }
+        boolean bulky = false;
+        for (JournalEntry<JournalRecord> entry : entries) {
+            // After a failure the same entries come again.
+            if (entry.sequence() > added) {
+                bulky |= add(((TopicRecord) entry.record()).samples());
+                added = entry.sequence();
             }
-            added = through;
         }
         if (through > advanced) {
             history.advance(through);
             advanced = through;
         }
+        if (bulky) {
+            // Here and now, in this thread's turn at bulky work, and before the head takes another such value.
+            var unused = sealSoon();
+        }
         sealIfDue();
+    }
+
+    /** Tells whether one of the values is bulky. */
+    private boolean add(Samples samples) {
+        boolean bulky = false;
+        for (int i = 0; i < samples.size(); i++) {
+            if (samples.archived(i)) {
+                history.add(samples.series(i), samples.timeMicros(i), samples.value(i), samples.quality(i));
+                bulky |= BulkyWork.isBulky(samples.value(i).weight());
+            }
+        }
+        return bulky;
     }
 
     /** A seal that fails is tried again later. Feeding goes on, so reads stay fresh while the head has room. */
@@ -90,7 +106,11 @@ public final class Historian implements AutoCloseable {
             history.seal();
             sealBy = Deadline.in(SEAL_AGE);
             requests.forEach(request -> request.complete(null));
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | Error e) {
+            events.error(
+                    Events.HUB,
+                    "History could not be sealed, and the journal keeps its data meanwhile: "
+                            + (e instanceof IOException ? e.getMessage() : e));
             nextCheck = Deadline.in(Backoff.LONGEST);
             requests.forEach(request -> request.completeExceptionally(e));
         }
@@ -156,6 +176,11 @@ public final class Historian implements AutoCloseable {
     /** Why history is behind, if it has failed. */
     public Optional<String> fault() {
         return follower.fault();
+    }
+
+    /** See {@link Follower#defect}. */
+    public Optional<String> defect() {
+        return follower.defect();
     }
 
     @Override

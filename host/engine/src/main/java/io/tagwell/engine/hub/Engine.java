@@ -34,13 +34,16 @@ import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalOptions;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -98,6 +101,7 @@ public final class Engine implements Closeable {
     private final Deliveries deliveries;
     private final ScheduledExecutorService chores =
             Executors.newScheduledThreadPool(CHORES, Threads.named("housekeeping"));
+    private final Map<String, String> defects = new ConcurrentHashMap<>();
     private final ReentrantLock applying = new ReentrantLock();
     /** A configuration that could not be put in force whole, for want of a working disk. */
     private volatile @Nullable ConfigSnapshot unapplied;
@@ -170,8 +174,8 @@ public final class Engine implements Closeable {
         }
         engine.apply(config);
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
-        engine.every("watch the disk", () -> {
-            engine.keeper.watchDisk();
+        engine.every("watch the disk", engine.keeper::watchDisk);
+        engine.every("watch over ingest", () -> {
             engine.ingest.tick();
             engine.decoders.tick();
         });
@@ -179,7 +183,8 @@ public final class Engine implements Closeable {
         engine.every("thin the journal", engine.keeper::thin);
         engine.every("delete old history", engine.cleanup::tick);
         engine.every("save the cursors", engine.deliveries::tick);
-        var unused = engine.chores.scheduleWithFixedDelay(engine::applyAgain, 1, 1, TimeUnit.SECONDS);
+        var unused = engine.chores.scheduleWithFixedDelay(
+                () -> engine.attempt("apply the configuration", engine::applyAgain), 1, 1, TimeUnit.SECONDS);
         return engine;
     }
 
@@ -191,12 +196,28 @@ public final class Engine implements Closeable {
     private boolean attempt(String what, Chore chore) {
         try {
             chore.run();
+            defects.remove(what);
             return true;
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | UncheckedIOException e) {
+            defects.remove(what);
             LOG.debug("Could not {}", what, e);
-            events.error(Events.HUB, "Could not " + what + ": " + (e instanceof IOException ? e.getMessage() : e));
+            events.error(Events.HUB, "Could not " + what + ": " + e.getMessage());
+            return false;
+        } catch (RuntimeException | Error e) {
+            String defect = "Could not " + what + ": " + e;
+            if (defects.put(what, defect) == null) {
+                LOG.error("Could not {}", what, e);
+            }
+            events.error(Events.HUB, defect);
             return false;
         }
+    }
+
+    /** Why a part of the data path stands still, where the fault lies with the hub itself. It is tried again. */
+    public Optional<String> defect() {
+        return router.defect()
+                .or(historian::defect)
+                .or(() -> defects.values().stream().findFirst());
     }
 
     /** Readers get their cursors before anything new can come in. */
@@ -250,7 +271,7 @@ public final class Engine implements Closeable {
             refuse(origin, message, payloadBytes, Ingest.TOO_LARGE);
             return Optional.of(Ingest.TOO_LARGE);
         }
-        return await(outcome -> ingest.inlet(origin).accept(message, outcome));
+        return await(outcome -> ingest.inlet(origin).acceptInTurn(message, outcome));
     }
 
     /** Returns once the message is in the reject feed. */

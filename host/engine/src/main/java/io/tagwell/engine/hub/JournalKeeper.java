@@ -137,8 +137,16 @@ final class JournalKeeper {
     /** One thread at a time. Trims first, since that needs no space and may make the room for the rest. */
     void tidy() throws IOException {
         long unneeded = holder().after();
-        journal.trim(unneeded);
-        models.release(unneeded);
+        try {
+            journal.trim(unneeded);
+            models.release(unneeded);
+        } finally {
+            // On a disk that is full to the last byte the trim can fail, and then the rest is needed most.
+            reclaimAndSave();
+        }
+    }
+
+    private void reclaimAndSave() throws IOException {
         boolean reclaim = spaceShort && nextReclaim.passed();
         if (reclaim) {
             nextReclaim = Deadline.in(RECLAIM_INTERVAL);

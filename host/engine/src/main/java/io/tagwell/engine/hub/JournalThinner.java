@@ -3,6 +3,7 @@ package io.tagwell.engine.hub;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.threads.Deadline;
+import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.journal.Journal;
 import java.io.IOException;
 import java.time.Clock;
@@ -105,7 +106,10 @@ final class JournalThinner {
             // What nobody holds is left to the trim.
             long held = pins.stream().mapToLong(Router.Pin::after).min().orElse(through);
             long from = Math.max(position, held);
-            long reached = from < through ? journal.thin(from, through, new Backlogs(pins)) : from;
+            long reached;
+            try (var unused = BulkyWork.begin()) {
+                reached = from < through ? journal.thin(from, through, new Backlogs(pins)) : from;
+            }
             if (reached == from) {
                 return;
             }

@@ -66,6 +66,7 @@ public final class Ingest {
     private final Router router;
     private final Admission admission;
     private final Appender appender;
+    private final LargeMessages largeMessages = new LargeMessages();
     private final Events events;
     private final Clock clock;
 
@@ -107,6 +108,10 @@ public final class Ingest {
 
     public void allowSparkplugCommands(boolean allowed) {
         sparkplugCommands = allowed;
+    }
+
+    LargeMessages largeMessages() {
+        return largeMessages;
     }
 
     public Admission admission() {

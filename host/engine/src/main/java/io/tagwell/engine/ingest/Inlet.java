@@ -9,12 +9,16 @@ import io.tagwell.engine.records.StateChange;
 import io.tagwell.engine.records.StoredMessage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One sender's way into the hub. Its messages are stored, and their outcomes told, in order. Once one has failed so do
  * all later ones, so what is stored is always an unbroken run: the sender gets a new inlet and sends the rest again.
  */
 public final class Inlet {
+    private static final Logger LOG = LoggerFactory.getLogger(Inlet.class);
+
     private final Ingest ingest;
     private final Origin origin;
     private final boolean usesReserve;
@@ -33,7 +37,20 @@ public final class Inlet {
 
     /** The same for a device's message, whose envelope is stored in the one record with it. */
     public void accept(Message message, Envelope envelope, Outcome outcome) {
-        ingest.accept(this, message, envelope, outcome);
+        try {
+            ingest.accept(this, message, envelope, outcome);
+        } catch (RuntimeException | Error e) {
+            // The sender must hear an outcome, and no later message may be stored ahead of this one.
+            LOG.error("A message could not be taken", e);
+            IOException cause = new IOException("The hub failed: " + e, e);
+            fail(cause);
+            outcome.failed(cause);
+        }
+    }
+
+    /** As {@link #accept}, for a sender that may wait: a large message first waits until the heap has room for it. */
+    public void acceptInTurn(Message message, Outcome outcome) {
+        accept(message, ingest.largeMessages().enter(message.payload().length, outcome));
     }
 
     /** Gives a change its place in the order of messages. It may use the disk reserve, since it may let the journal go. */

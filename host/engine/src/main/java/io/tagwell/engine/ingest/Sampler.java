@@ -10,6 +10,7 @@ import io.tagwell.engine.series.IdTable;
 import io.tagwell.engine.series.Series;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.series.Topic;
+import io.tagwell.engine.series.ValueBudget;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ final class Sampler {
 
     private final SeriesDictionary dictionary;
     private final Events events;
+    private final ValueBudget valueBudget;
     private final IdTable<TopicState> topics = new IdTable<>();
     private final IdTable<SeriesState> series = new IdTable<>();
 
@@ -56,6 +58,7 @@ final class Sampler {
     Sampler(SeriesDictionary dictionary, Events events) {
         this.dictionary = dictionary;
         this.events = events;
+        valueBudget = dictionary.newValueBudget();
     }
 
     boolean hasHeldNumber(String topicName, String field) {
@@ -141,13 +144,22 @@ final class Sampler {
             }
             return Samples.Standing.LATE;
         }
-        state.value = reading.value();
+        remember(state, reading.value());
         state.quality = reading.quality();
         state.heldNumber |= reading.value().isNumber();
 
         state.newest = time;
         state.lateSince = NEVER;
         return timing == DecodedSamples.Kind.TRANSIENT ? Samples.Standing.TRANSIENT : Samples.Standing.CURRENT;
+    }
+
+    /** A marker repeats the value, or has none if there was no room to keep it. */
+    private void remember(SeriesState state, Value value) {
+        boolean fits = valueBudget.replace(state.value == null ? Value.NULL : state.value, value);
+        if (!fits) {
+            valueBudget.replace(value, Value.NULL);
+        }
+        state.value = fits ? value : Value.NULL;
     }
 
     /** How many readings found no room for their series since the last call. */
@@ -213,10 +225,10 @@ final class Sampler {
         SeriesState state = series.get(known.id());
         if (state == null) {
             state = new SeriesState();
-            CurrentValue current = known.current();
+            CurrentValue current = known.currentInMemory();
             if (current != null) {
                 state.newest = current.newestMicros();
-                state.value = current.value();
+                remember(state, current.value());
                 state.quality = current.quality();
                 state.heldNumber = current.heldNumber();
             }

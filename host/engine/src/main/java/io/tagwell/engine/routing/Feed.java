@@ -2,6 +2,7 @@ package io.tagwell.engine.routing;
 
 import io.tagwell.engine.records.Facet;
 import io.tagwell.engine.records.JournalRecord;
+import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.journal.JournalReader;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -55,7 +56,11 @@ public final class Feed implements AutoCloseable {
     private long heldBack = ENDLESS;
     private long backlog;
     private boolean closed;
-    private @Nullable Routed oldest;
+    private long oldestSequence;
+    private long oldestArrival;
+
+    /** The last record that the router offered: after a failure it offers the same ones again. */
+    private long offered;
     /** The keys that the reader needs beside its matches. */
     private volatile IntPredicate others = key -> true;
 
@@ -99,9 +104,10 @@ public final class Feed implements AutoCloseable {
 
     synchronized void offer(Routed match) {
         long before = match.sequence() - 1;
-        if (before < taken) {
+        if (before < taken || before < offered) {
             return;
         }
+        offered = match.sequence();
         // With nothing outstanding, the marks jump over what did not match.
         kept = lastMatch <= kept ? before : kept;
         confirmed = lastMatch <= confirmed ? before : confirmed;
@@ -159,10 +165,10 @@ public final class Feed implements AutoCloseable {
         }
         List<Routed> found = List.of();
         IOException failure = null;
-        try {
+        try (var unused = BulkyWork.begin()) {
             found = matches.read(from, Math.min(router.position(), until), Matches.READ_RECORDS);
-        } catch (IOException | RuntimeException e) {
-            failure = e instanceof IOException io ? io : new IOException(e.getMessage(), e);
+        } catch (IOException | RuntimeException | Error e) {
+            failure = e instanceof IOException io ? io : new IOException(e.toString(), e);
         }
         synchronized (this) {
             refilling = false;
@@ -280,8 +286,8 @@ public final class Feed implements AutoCloseable {
             if (isSettled()) {
                 return OptionalLong.empty();
             }
-            if (oldest != null && oldest.sequence() > confirmed) {
-                return OptionalLong.of(oldest.record().arrivalMicros());
+            if (oldestSequence > confirmed) {
+                return OptionalLong.of(oldestArrival);
             }
             after = confirmed;
         }
@@ -291,7 +297,8 @@ public final class Feed implements AutoCloseable {
                 List<Routed> first = matches.read(from, through, 1);
                 if (!first.isEmpty()) {
                     synchronized (this) {
-                        oldest = first.get(0);
+                        oldestSequence = first.get(0).sequence();
+                        oldestArrival = first.get(0).record().arrivalMicros();
                     }
                     return OptionalLong.of(first.get(0).record().arrivalMicros());
                 }

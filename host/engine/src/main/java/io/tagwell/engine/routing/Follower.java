@@ -3,6 +3,7 @@ package io.tagwell.engine.routing;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.threads.Threads;
+import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalEntry;
 import io.tagwell.store.journal.JournalReader;
@@ -17,6 +18,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** A thread that reads the journal as it grows, and lets others wait until it has reached the tail. */
 public final class Follower implements AutoCloseable {
@@ -41,6 +43,7 @@ public final class Follower implements AutoCloseable {
     private volatile long position;
     private volatile boolean closed;
     private volatile @Nullable String fault;
+    private volatile boolean broken;
 
     public Follower(
             String name, Journal<JournalRecord> journal, long after, IntPredicate keys, Step step, Events events) {
@@ -62,7 +65,7 @@ public final class Follower implements AutoCloseable {
         List<JournalEntry<JournalRecord>> entries = null;
         try (reader) {
             while (!closed) {
-                try {
+                try (var unused = BulkyWork.begin()) {
                     if (entries == null) {
                         boolean more = journal.awaitPast(position, IDLE_WAIT);
                         entries = more
@@ -70,22 +73,33 @@ public final class Follower implements AutoCloseable {
                                 : List.of();
                     }
                     long through = Math.max(position, reader.position());
+                    // A bulky record comes alone, and from memory it has not been expected yet.
+                    BulkyWork.expect(entries.isEmpty() ? 0 : entries.get(0).bytes());
                     step.apply(entries, through);
                     entries = null;
                     fault = null;
+                    broken = false;
                     reach(through);
-                } catch (IOException | RuntimeException e) {
-                    LOG.debug("The {} failed", name, e);
-                    String reason =
-                            "The " + name + " is held up, and the journal keeps its data meanwhile: " + e.getMessage();
-                    fault = reason;
-                    events.error(Events.HUB, reason);
+                } catch (IOException | RuntimeException | Error e) {
+                    report(e);
                     LockSupport.parkNanos(RETRY_WAIT.toNanos());
                 }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void report(Throwable failure) {
+        boolean unexpected = !(failure instanceof IOException);
+        LOG.atLevel(unexpected && !broken ? Level.ERROR : Level.DEBUG)
+                .setCause(failure)
+                .log("The {} failed", name);
+        String reason = "The " + name + " is held up, and the journal keeps its data meanwhile: "
+                + (unexpected ? failure : failure.getMessage());
+        fault = reason;
+        broken = unexpected;
+        events.error(Events.HUB, reason);
     }
 
     private void reach(long through) {
@@ -107,6 +121,11 @@ public final class Follower implements AutoCloseable {
         return Optional.ofNullable(fault);
     }
 
+    /** Its {@link #fault}, if that lies with the hub itself and not with a disk. */
+    public Optional<String> defect() {
+        return broken ? fault() : Optional.empty();
+    }
+
     /** Returns once everything that was acknowledged before the call has been applied. */
     public void awaitTail() throws IOException {
         long tail = journal.tail();
@@ -114,7 +133,7 @@ public final class Follower implements AutoCloseable {
         synchronized (progress) {
             while (position < tail) {
                 long left = deadline - System.nanoTime();
-                if (left <= 0 || closed) {
+                if (left <= 0 || closed || broken) {
                     throw new IOException(fault().orElse("The " + name + " is still catching up with the journal"));
                 }
                 try {

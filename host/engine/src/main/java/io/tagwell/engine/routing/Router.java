@@ -57,6 +57,7 @@ public final class Router implements AutoCloseable {
     private final CurrentValues values;
     private final RejectFeed rejects;
     private final StateListener states;
+    private final Events events;
     private final Follower follower;
     private final ExecutorService catchUpPool =
             Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
@@ -83,6 +84,7 @@ public final class Router implements AutoCloseable {
         this.values = values;
         this.rejects = rejects;
         this.states = states;
+        this.events = events;
         position = values.checkpointed();
         follower = new Follower("router", journal, position, key -> true, this::route, events);
     }
@@ -116,6 +118,12 @@ public final class Router implements AutoCloseable {
             touched.clear();
         } finally {
             routing.unlock();
+        }
+        try {
+            values.spill();
+        } catch (IOException e) {
+            // A full disk must not hold up reads and deliveries, and it lets no more values in.
+            events.error(Events.HUB, "Large current values stay in memory for now: " + e.getMessage());
         }
     }
 
@@ -151,6 +159,11 @@ public final class Router implements AutoCloseable {
         follower.awaitTail();
     }
 
+    /** See {@link Follower#defect}. */
+    public Optional<String> defect() {
+        return follower.defect();
+    }
+
     /** Holds the router, but not ingest, while the work runs. */
     public <T> T paused(AtPosition<T> work) throws IOException {
         routing.lock();
@@ -184,7 +197,7 @@ public final class Router implements AutoCloseable {
         }
         try {
             feed.countBacklog(after, routed);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | Error e) {
             feed.close();
             throw e;
         }

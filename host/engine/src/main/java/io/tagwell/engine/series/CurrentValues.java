@@ -37,12 +37,14 @@ public final class CurrentValues {
     private final StateStore store;
     private final Queue<Topic> changed = new ConcurrentLinkedQueue<>();
     private final Set<Topic> awaitingPurge = ConcurrentHashMap.newKeySet();
+    private final SpilledValues spilled;
     private volatile long checkpointed;
     private volatile long lastApplied;
 
     private CurrentValues(SeriesDictionary dictionary, StateStore store) {
         this.dictionary = dictionary;
         this.store = store;
+        spilled = new SpilledValues(store, dictionary.newValueBudget());
     }
 
     /** Loads the last checkpoint. The journal's records after {@link #checkpointed()} are still to be applied. */
@@ -57,6 +59,7 @@ public final class CurrentValues {
                 values.load(topic, new BinaryReader(stored.get()).expectVersion(VERSION, "current values"));
             }
         }
+        values.spilled.load(dictionary);
         return values;
     }
 
@@ -75,11 +78,9 @@ public final class CurrentValues {
         }
         while (in.remaining() > 0) {
             Series series = dictionary.seriesById(in.smallVarint());
-            long time = in.int64();
-            CurrentValue value = new CurrentValue(
-                    time, in.value(), in.smallVarint(), in.varint(), time - in.signedVarint(), in.flag());
+            CurrentValue value = CurrentValue.read(in);
             if (series != null) {
-                series.current = value;
+                spilled.set(series, value);
             }
         }
     }
@@ -175,7 +176,7 @@ public final class CurrentValues {
             if (!deletion.equals(topic.deletion)) {
                 return;
             }
-            topic.series().forEach(series -> series.current = null);
+            topic.series().forEach(spilled::forget);
             setDeletion(topic, new Deletion(deletion.sequence(), deletion.atMicros(), true));
         }
         saveNow(topic);
@@ -191,14 +192,20 @@ public final class CurrentValues {
         }
     }
 
-    private static void apply(Series series, long sequence, Samples samples, int i) {
+    private void apply(Series series, long sequence, Samples samples, int i) {
         CurrentValue before = series.current;
         if (before == null || before.sequence() <= sequence) {
             long time = samples.timeMicros(i);
             long newest = !samples.marker(i) ? time : before == null ? Long.MIN_VALUE : before.newestMicros();
             boolean heldNumber = samples.value(i).isNumber() || (before != null && before.heldNumber());
-            series.current = new CurrentValue(time, samples.value(i), samples.quality(i), sequence, newest, heldNumber);
+            spilled.set(
+                    series, new CurrentValue(time, samples.value(i), samples.quality(i), sequence, newest, heldNumber));
         }
+    }
+
+    /** Moves the values that the heap has no room for to disk. For the thread that applies records. */
+    public void spill() throws IOException {
+        spilled.flush();
     }
 
     private void markChanged(Topic topic) {
@@ -225,7 +232,7 @@ public final class CurrentValues {
         }
         try {
             save(taken, applied);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | Error e) {
             taken.forEach(this::markChanged);
             throw e;
         }
@@ -258,14 +265,8 @@ public final class CurrentValues {
         }
         for (Series series : topic.series()) {
             CurrentValue value = series.current;
-            if (value != null) {
-                out.varint(series.id())
-                        .int64(value.timeMicros())
-                        .value(value.value())
-                        .varint(value.quality());
-                out.varint(value.sequence())
-                        .signedVarint(value.timeMicros() - value.newestMicros())
-                        .flag(value.heldNumber());
+            if (value != null && !SpilledValues.isSpilled(value)) {
+                value.write(out.varint(series.id()));
             }
         }
         return out.toBytes();

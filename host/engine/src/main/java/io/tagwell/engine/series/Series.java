@@ -1,5 +1,10 @@
 package io.tagwell.engine.series;
 
+import static java.util.Objects.requireNonNull;
+
+import io.tagwell.api.value.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** A topic and a field. */
@@ -9,6 +14,7 @@ public final class Series {
     private final String field;
 
     volatile @Nullable CurrentValue current;
+    volatile @Nullable SpilledValues spilledTo;
 
     Series(int id, Topic topic, String field) {
         this.id = id;
@@ -28,8 +34,23 @@ public final class Series {
         return field;
     }
 
-    /** Null until a sample that is not late has been synced. */
+    /** Null until a sample that is not late has been synced. A very large value is read from disk. */
     public @Nullable CurrentValue current() {
-        return current;
+        CurrentValue held = current;
+        if (held == null || !SpilledValues.isSpilled(held)) {
+            return held;
+        }
+        try {
+            CurrentValue stored = requireNonNull(spilledTo).read(this);
+            return stored != null ? stored : currentInMemory();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** As {@link #current}, but with a null value in place of one that is on disk. */
+    public @Nullable CurrentValue currentInMemory() {
+        CurrentValue held = current;
+        return held != null && SpilledValues.isSpilled(held) ? held.withValue(Value.NULL) : held;
     }
 }

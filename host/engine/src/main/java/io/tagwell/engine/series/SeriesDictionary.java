@@ -33,6 +33,8 @@ public final class SeriesDictionary implements SeriesNames {
     /** What the whole hub keeps in memory for one topic or series, besides its name. */
     private static final int ENTRY_BYTES = 300;
 
+    private static final int VALUE_SHARE = 20;
+
     private final StateStore store;
     private final long memoryBudget;
     private final Map<String, Topic> topicsByName = new ConcurrentHashMap<>();
@@ -186,6 +188,11 @@ public final class SeriesDictionary implements SeriesNames {
             unsynced = new BinaryWriter().raw(unsynced.array(), entries.length, unsynced.size() - entries.length);
             dirty = unsynced.size() > 0;
         }
+    }
+
+    /** Room for one holder of the series' latest values. */
+    public ValueBudget newValueBudget() {
+        return new ValueBudget(memoryBudget / VALUE_SHARE);
     }
 
     public int topicCount() {

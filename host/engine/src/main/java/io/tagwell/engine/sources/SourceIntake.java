@@ -70,7 +70,7 @@ final class SourceIntake extends HostContext implements SourceContext {
     public boolean store(Message message, Runnable acknowledge) throws InterruptedException {
         Pending pending = admit(message, acknowledge);
         if (pending != null) {
-            inlet.accept(message, pending);
+            inlet.acceptInTurn(message, pending);
         }
         return pending != null;
     }

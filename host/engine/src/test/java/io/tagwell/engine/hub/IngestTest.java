@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
+import io.tagwell.engine.ingest.Inlet;
 import io.tagwell.engine.payload.DecoderRule;
+import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.routing.RejectFeed;
 import java.io.IOException;
 import java.time.Duration;
@@ -49,6 +52,60 @@ class IngestTest {
         assertThat(rig.history("t", "v", false)).containsExactly("2", "3");
         assertThat(rig.history("t", "v", true)).containsExactly("1", "2", "3");
         assertThat(rig.current("t", "v").value()).isEqualTo(Value.of(3));
+    }
+
+    @Test
+    void currentValuesThatTheHeapHasNoRoomForAreWholeEvenAfterAPowerCut() throws IOException {
+        rig.heapBytes = 1 << 20;
+        rig.restart();
+        for (int n = 0; n < 20; n++) {
+            rig.publish("t/" + n, ("v" + n).repeat(5000));
+        }
+        eventually(() -> rig.engine
+                .series()
+                .topic("t/19")
+                .find("value")
+                .currentInMemory()
+                .value()
+                .isNull());
+        rig.restart();
+        rig.publish("t/18", "short");
+        rig.publish("t/19", "new".repeat(5000));
+
+        for (int cuts = 0; cuts < 2; cuts++) {
+            for (int n = 0; n < 18; n++) {
+                assertThat(rig.current("t/" + n, "value").value()).isEqualTo(Value.of(("v" + n).repeat(5000)));
+            }
+            assertThat(rig.current("t/18", "value").value()).isEqualTo(Value.of("short"));
+            assertThat(rig.current("t/19", "value").value()).isEqualTo(Value.of("new".repeat(5000)));
+            rig.cutPower();
+        }
+    }
+
+    @Test
+    void housekeepingThatMeetsAnErrorSaysSoAndGoesOn() {
+        rig.clockFails = true;
+        eventually(() -> rig.engine
+                .defect()
+                .filter(defect -> defect.contains("no clock"))
+                .isPresent());
+
+        rig.clockFails = false;
+        eventually(() -> rig.engine.defect().isEmpty());
+    }
+
+    @Test
+    void aMessageThatMeetsAnErrorFailsWithThoseAfterIt() {
+        Inlet inlet = rig.engine.ingest().inlet(Origin.REST);
+        Message message = new Message("t", "1".getBytes(UTF_8), Qos.AT_LEAST_ONCE, false);
+        Rig.Answers answers = new Rig.Answers();
+
+        rig.clockFails = true;
+        inlet.accept(message, answers);
+        rig.clockFails = false;
+        inlet.accept(message, answers);
+
+        assertThat(answers.failed).hasValue(2);
     }
 
     @Test

@@ -73,6 +73,7 @@ final class Rig implements AutoCloseable {
     long heapBytes = 1 << 30;
     boolean recordsKnown = true;
     volatile Duration clockAhead = Duration.ZERO;
+    volatile boolean clockFails;
 
     Rig(long seed) {
         disk = new SimulatedDisk(seed);
@@ -85,7 +86,12 @@ final class Rig implements AutoCloseable {
     }
 
     Rig start() throws IOException {
-        InstantSource time = () -> Instant.now().plus(clockAhead);
+        InstantSource time = () -> {
+            if (clockFails) {
+                throw new LinkageError("no clock");
+            }
+            return Instant.now().plus(clockAhead);
+        };
         Engine.Setup setup = new Engine.Setup(
                 disk,
                 Path.of("/data"),

@@ -34,6 +34,9 @@ public final class HealthResource {
         if (hub.engine().ingest().admission().obstacle().isPresent()) {
             throw new ProblemException(503, "The hub cannot store messages. /api/status says why.");
         }
+        if (hub.engine().defect().isPresent()) {
+            throw new ProblemException(503, "A part of the hub has failed. /api/events says which.");
+        }
         return Json.object().put("status", "up");
     }
 }

@@ -54,7 +54,7 @@ public final class TopicsResource {
                 .series()
                 .topics(filter, after)
                 .filter(topic -> caller.mayRead(topic.name()))
-                .filter(topic -> topic.series().stream().anyMatch(series -> series.current() != null))
+                .filter(topic -> topic.series().stream().anyMatch(series -> series.currentInMemory() != null))
                 .limit(limit + 1L)
                 .toList();
         return json -> {
