@@ -10,7 +10,6 @@ public final class FrameBuffer {
     private static final int KEPT_CAPACITY = 8 << 20;
     private static final byte[] BLANK_HEADER = new byte[Frame.HEADER_BYTES];
 
-    
     private BinaryWriter out = new BinaryWriter();
     private int size;
     private int count;
@@ -73,8 +72,8 @@ public final class FrameBuffer {
 
     /** Shows each frame as it was last {@link #place placed}. */
     public void forEach(Consumer<Frame> action) {
-// Not a field, which would keep a large buffer alive after it has been let go.
-Frame view = new Frame();
+        // Not a field, which would keep a large buffer alive after it has been let go.
+        Frame view = new Frame();
         for (int at = 0; at < size; at += Frame.HEADER_BYTES + view.length) {
             view.parseHeader(out.array(), at, firstOffset + at);
             action.accept(view);

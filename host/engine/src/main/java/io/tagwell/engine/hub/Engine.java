@@ -59,7 +59,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final long TICK_MILLIS = 100;
-    private static final int CHORES = 6;
+    private static final int CHORES = 7;
     private static final Duration STOP_TIME = Duration.ofSeconds(6);
 
     /**
