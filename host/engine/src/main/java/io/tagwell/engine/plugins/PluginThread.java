@@ -22,11 +22,20 @@ public final class PluginThread implements AutoCloseable {
     public PluginThread(String name, Object plugin) {
         ClassLoader loader = plugin.getClass().getClassLoader();
         executor = Executors.newSingleThreadExecutor(task -> {
-            Thread thread = new Thread(task, name);
+            Thread thread = new Thread(() -> runAndLetGo(task), name);
             thread.setDaemon(true);
             thread.setContextClassLoader(loader);
             return thread;
         });
+    }
+
+    /** Felix keeps a thread that lost a race to load a class, even once it has ended, and with it the plugin's classes. */
+    private static void runAndLetGo(Runnable task) {
+        try {
+            task.run();
+        } finally {
+            Thread.currentThread().setContextClassLoader(null);
+        }
     }
 
     /** Makes one call on a thread of its own. */
