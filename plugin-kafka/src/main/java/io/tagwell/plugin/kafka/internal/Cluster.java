@@ -27,6 +27,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedCompressionTypeException;
@@ -142,6 +143,7 @@ final class Cluster implements AutoCloseable {
                 return new SetupException("ProducerProperties: " + said, failure);
             } else if (cause instanceof AuthorizationException
                     || cause instanceof InvalidTopicException
+                    || cause instanceof RecordBatchTooLargeException
                     || cause instanceof UnsupportedVersionException
                     || cause instanceof UnsupportedCompressionTypeException
                     || cause instanceof UnsupportedForMessageFormatException) {

@@ -28,7 +28,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidTopicException;
-import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
@@ -169,7 +168,7 @@ final class KafkaDestination implements Destination {
         var unused = producer.send(record(row, id, topic, partitions), (landed, failure) -> {
             if (failure == null) {
                 write.answered();
-            } else if (failure instanceof RecordTooLargeException || failure instanceof RecordBatchTooLargeException) {
+            } else if (failure instanceof RecordTooLargeException) {
                 write.reject(index, "Too large for " + topic + ": " + failure.getMessage());
             } else if (failure instanceof InvalidRecordException) {
                 rejectInvalid(write, index, id, topic, "Refused by " + topic + ": " + failure.getMessage());

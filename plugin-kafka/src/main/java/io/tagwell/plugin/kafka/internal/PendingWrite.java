@@ -10,6 +10,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Counts a batch's rows off as they are answered for. Thread-safe. */
 final class PendingWrite {
+    /** Loaded on the host's thread: Felix would keep a producer's, and so this bundle, if it lost a race for the class. */
+    private static final WriteResult ACCEPTED = WriteResult.accepted();
+
     private final CompletableFuture<WriteResult> result = new CompletableFuture<>();
     private final Queue<Rejection> rejections = new ConcurrentLinkedQueue<>();
     private final AtomicInteger unanswered;
@@ -24,9 +27,12 @@ final class PendingWrite {
 
     void answered() {
         if (unanswered.decrementAndGet() == 0) {
-            result.complete(WriteResult.acceptedExcept(rejections.stream()
-                    .sorted(Comparator.comparingInt(Rejection::row))
-                    .toList()));
+            result.complete(
+                    rejections.isEmpty()
+                            ? ACCEPTED
+                            : WriteResult.acceptedExcept(rejections.stream()
+                                    .sorted(Comparator.comparingInt(Rejection::row))
+                                    .toList()));
         }
     }
 
