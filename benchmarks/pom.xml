@@ -32,6 +32,9 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.20</version></dependency>
     <dependency><groupId>org.eclipse.tahu</groupId><artifactId>tahu-core</artifactId></dependency>
     <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId></dependency>
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-kafka</artifactId><type>test-jar</type></dependency>
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-testkit</artifactId></dependency>
+    <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><scope>runtime</scope></dependency>
   </dependencies>
 
   <build>

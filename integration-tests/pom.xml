@@ -82,6 +82,9 @@
     </dependency>
     <dependency><groupId>org.eclipse.tahu</groupId><artifactId>tahu-core</artifactId><scope>test</scope></dependency>
     <dependency><groupId>com.google.protobuf</groupId><artifactId>protobuf-java</artifactId><scope>test</scope></dependency>
+    <!-- A Kafka broker: io.tagwell.plugin.kafka.fixture. -->
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-kafka</artifactId><type>test-jar</type><scope>test</scope></dependency>
+    <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <build>

@@ -19,6 +19,7 @@ public final class Benchmarks {
         all.put("slow-sync", new SlowSyncBenchmark());
         all.put("clients", new ClientsBenchmark());
         all.put("sparkplug", new SparkplugBenchmark());
+        all.put("kafka", new KafkaBenchmark());
         return all;
     }
 
