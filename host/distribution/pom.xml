@@ -24,6 +24,7 @@
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-kafka</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-mqtt</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-sparkplug</artifactId></dependency>
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-sql</artifactId></dependency>
 
     <!-- bundles/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-api</artifactId></dependency>

@@ -14,6 +14,7 @@ public final class Benchmarks {
     private static Map<String, Benchmark> all() {
         Map<String, Benchmark> all = new LinkedHashMap<>();
         all.put("start", new StartBenchmark());
+        all.put("postgres", new PostgresBenchmark());
         all.put("source", new SourceBenchmark());
         all.put("broker", new BrokerBenchmark());
         all.put("slow-sync", new SlowSyncBenchmark());

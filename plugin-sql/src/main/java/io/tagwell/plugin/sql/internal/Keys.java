@@ -1,0 +1,46 @@
+package io.tagwell.plugin.sql.internal;
+
+import io.tagwell.api.destination.Subscription;
+import io.tagwell.api.settings.Setting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The settings of a SQL destination and of its subscriptions. */
+final class Keys {
+    /** What becomes of late, backfilled and replayed rows. */
+    enum LateRows {
+        SEND,
+        SKIP
+    }
+
+    static final Setting<String> CONNECTION_STRING =
+            Setting.text("ConnectionString").required().secret().address();
+    static final Setting<Duration> COMMAND_TIMEOUT = Setting.duration(
+                    "CommandTimeout", Duration.ofSeconds(1), Duration.ofHours(1))
+            .withDefault(Duration.ofSeconds(30))
+            .help("How long one statement may take.");
+    static final Setting<Boolean> EXACTLY_ONCE = Setting.flag("ExactlyOnce", false)
+            .help("Commits the position with the rows, in the table tagwell_positions, so that no row is sent twice.");
+
+    static final Setting<String> SQL = Setting.text("Sql")
+            .multiline()
+            .help("Your statement, which reads each batch as the table {{source}}. Give this or Table.");
+    static final Setting<String> TABLE = Setting.text("Table")
+            .help("The table to write to. It is created when missing, and new properties add columns.");
+    static final Setting<List<String>> KEY_COLUMNS = Setting.textList("KeyColumns")
+            .help("With Table: the columns that identify a row, which is then updated in place.");
+    static final Setting<Map<String, String>> SOURCE_COLUMNS = Setting.textMap("SourceColumns")
+            .help("Column names, each with the URI of its property or, in Topic mode, its field.");
+    static final Setting<LateRows> LATE_ROWS = Setting.choice("LateRows", LateRows.class)
+            .help(
+                    "Whether late, backfilled and replayed rows are written. Left out, they never replace current state.");
+
+    private Keys() {}
+
+    /** The text of a setting, unless it is missing or blank. */
+    static Optional<String> given(Subscription subscription, Setting<String> setting) {
+        return subscription.settings().find(setting).filter(text -> !text.isBlank());
+    }
+}
