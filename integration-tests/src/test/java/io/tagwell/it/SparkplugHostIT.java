@@ -45,7 +45,10 @@ class SparkplugHostIT {
                 .settings(SETTINGS.formatted(0, false))
                 .bridge("""
                 {"sources": {"scada": {"name": "scada", "type": "Eclipse.SparkplugB", "enabled": true, "config": {
-                  "Host": "127.0.0.1", "Port": %d, "HostId": "outside", "ReconnectPeriod": "1s"}}}}
+                  "Host": "127.0.0.1", "Port": %d, "HostId": "outside", "ReconnectPeriod": "1s"}}},
+                 "bridges": {"motors": {"name": "motors", "type": "MQTT", "enabled": true, "config": {
+                  "Broker": "built-in", "Subscriptions": {"all": {"Mode": "Type", "Domain": "sparkplug",
+                   "TypeUri": "urn:sparkplug:template:Motor", "Topic": "motors/[instance.name]"}}}}}}
                 """.formatted(outside.port()))
                 .start();
     }
@@ -120,7 +123,8 @@ class SparkplugHostIT {
                 .setTemplateRef("Motor")
                 .addMetrics(metric("rpm", 7, DataType.Float).setFloatValue(23.4f))
                 .build();
-        try (Publisher node = new Publisher(hub.brokerPort())) {
+        try (Publisher node = new Publisher(hub.brokerPort());
+                Subscriber rows = new Subscriber(hub.brokerPort(), "motors/#")) {
             node.publish("spBv1.0/types/NDATA/junk", "not Protobuf");
             beBorn(
                     node,
@@ -143,9 +147,8 @@ class SparkplugHostIT {
                             .at("/metrics/1/type")
                             .asText())
                     .isEqualTo("UInt64");
-            assertThat(hub.log())
-                    .contains("of the model main/sparkplug is in force")
-                    .doesNotContain("stays as it was");
+            soon().until(() -> String.join("", rows.texts()).contains("\"rpm\":23.4"));
+            assertThat(rows.texts()).allMatch(row -> row.contains("urn:sparkplug:types/n/d:M1"));
 
             try (Subscriber late = new Subscriber(hub.brokerPort(), "$sparkplug/certificates/spBv1.0/types/#")) {
                 assertThat(late.awaitCount(2))

@@ -106,6 +106,11 @@ public final class Ingest {
         return new Inlet(this, origin, true);
     }
 
+    /** Whether a destination may pass on the Sparkplug command that arrived at this time. */
+    public boolean forwardsSparkplugCommand(byte[] payload, long arrivalMicros) {
+        return SparkplugCommands.forwards(payload, Micros.of(clock.instant()) - arrivalMicros, sparkplugCommands);
+    }
+
     public void allowSparkplugCommands(boolean allowed) {
         sparkplugCommands = allowed;
     }

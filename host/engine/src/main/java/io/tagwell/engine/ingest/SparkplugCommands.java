@@ -10,9 +10,12 @@ import io.tagwell.store.binary.BinaryReader;
 import java.util.Arrays;
 import java.util.Set;
 
-/** Which Sparkplug commands the hub passes on for REST, sources and plugins. Those of the broker's clients are theirs. */
+/** Which Sparkplug commands REST, sources and plugins may pass on. Between the broker's clients, their rights decide. */
 final class SparkplugCommands {
     private static final byte[] REBIRTH = "Node Control/Rebirth".getBytes(UTF_8);
+
+    /** A command that has waited longer than this is part of a backlog. */
+    private static final long FRESH_MICROS = 2_000_000;
 
     // Protobuf tags, each a field's number and its wire type.
     private static final int METRIC = 2 << 3 | 2;
@@ -36,6 +39,10 @@ final class SparkplugCommands {
             throw new RefusedPayloadException(
                     "Sparkplug commands move machines, and are not passed on until Sparkplug:AllowCommands is true");
         }
+    }
+
+    static boolean forwards(byte[] payload, long ageMicros, boolean allowed) {
+        return Math.abs(ageMicros) < FRESH_MICROS && (allowed || asksOnlyForRebirth(payload));
     }
 
     private static boolean asksOnlyForRebirth(byte[] payload) {

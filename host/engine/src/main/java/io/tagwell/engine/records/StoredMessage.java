@@ -31,7 +31,7 @@ public record StoredMessage(
     @Override
     public int facets() {
         return Facet.PUBLISHED.when(true)
-                | Facet.FORWARDED.when(origin.bringsData() && !SparkplugTopics.isCommand(topic()))
+                | Facet.FORWARDED.when(origin.bringsData())
                 | Facet.SAMPLES.when(samples.size() > 0)
                 | Facet.UNDECODED.when(!decoder.isEmpty());
     }

@@ -21,6 +21,7 @@ import io.tagwell.engine.payload.DecoderRule;
 import io.tagwell.engine.records.Origin;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -200,6 +201,37 @@ class DecoderServicesTest {
             assertThat(command(rig, "12050a01787001", false)).isEmpty();
             assertThat(command(rig, rebirth, true)).get().asString().contains("never retained");
         }
+    }
+
+    @Test
+    void aDestinationForwardsACommandOnlyIfItIsAllowedAndFresh() throws IOException {
+        Sink sink = new Sink();
+        try (Rig rig = rig()) {
+            rig.clockStoppedAt = Instant.now();
+            rig.destination("d", sink, Rig.raw("spBv1.0/g/#"));
+            fromDevice(rig, "DCMD", "forbidden");
+            fromDevice(rig, "DDATA", "data");
+            sink.awaitRows(1);
+            rig.sparkplug = HubSettings.parse("{\"Sparkplug\":{\"AllowCommands\":true}}")
+                    .sparkplug();
+            rig.apply();
+            fromDevice(rig, "DCMD", "fresh");
+            sink.awaitRows(2);
+            eventually(() -> rig.status("d").backlog() == 0);
+
+            rig.destination("d", null, Rig.raw("spBv1.0/g/#"));
+            fromDevice(rig, "DCMD", "old");
+            fromDevice(rig, "DDATA", "more");
+            rig.clockAhead = Duration.ofSeconds(2);
+            rig.destination("d", sink, Rig.raw("spBv1.0/g/#"));
+            sink.awaitRows(3);
+            assertThat(sink.rows()).containsExactly("data", "fresh", "more");
+        }
+    }
+
+    private static void fromDevice(Rig rig, String type, String text) throws IOException {
+        Message message = new Message("spBv1.0/g/" + type + "/n/d", text.getBytes(UTF_8), Qos.AT_MOST_ONCE, false);
+        rig.engine.publish(new Origin(Origin.Kind.DEVICE, "scada"), message, text.length());
     }
 
     private static Optional<String> command(Rig rig, String hex, boolean retained) throws IOException {

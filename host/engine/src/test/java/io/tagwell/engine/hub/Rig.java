@@ -74,6 +74,7 @@ final class Rig implements AutoCloseable {
     boolean recordsKnown = true;
     volatile Duration clockAhead = Duration.ZERO;
     volatile boolean clockFails;
+    volatile Instant clockStoppedAt;
 
     Rig(long seed) {
         disk = new SimulatedDisk(seed);
@@ -90,7 +91,7 @@ final class Rig implements AutoCloseable {
             if (clockFails) {
                 throw new LinkageError("no clock");
             }
-            return Instant.now().plus(clockAhead);
+            return (clockStoppedAt != null ? clockStoppedAt : Instant.now()).plus(clockAhead);
         };
         Engine.Setup setup = new Engine.Setup(
                 disk,

@@ -10,10 +10,13 @@ import io.tagwell.api.destination.Subscription;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What a row is as an MQTT message. */
 final class RowMessages {
+    private static final Pattern SPARKPLUG_COMMAND = Pattern.compile("spBv1\\.0/[^/]*/[ND]CMD/");
+
     private RowMessages() {}
 
     static DeliveryOptions options(DestinationSetup setup) {
@@ -29,6 +32,10 @@ final class RowMessages {
         Qos qos = subscription.settings().get(Keys.QOS);
         if (row.kind() == RowKind.REMOVAL) {
             return new Message(topic, new byte[0], qos, !row.historical());
+        }
+        if (SPARKPLUG_COMMAND.matcher(topic).lookingAt()) {
+            // At a higher QoS the broker would queue it for a node that is away.
+            return new Message(topic, context.json(row), Qos.AT_MOST_ONCE, false);
         }
         boolean present = !row.historical() && row.kind() != RowKind.HEARTBEAT;
         return new Message(

@@ -43,9 +43,12 @@ final class ChunkFiller {
         return chunk.rows.size() + chunk.unaddressed.size() >= options.maxBatchRows() || cells >= maxCells;
     }
 
-    /** Adds a row, unless the chunk is full or has another schema. */
+    /** Adds a row or passes over one that is withheld, unless the chunk is full or has another schema. */
     boolean add(Chunk chunk, Item.Placed placed) {
         RowContent row = placed.row().content();
+        if (placer.withholds(row)) {
+            return true;
+        }
         long weight = row.weight();
         boolean shaped = placed.refusal() == null && row.kind() != RowKind.REMOVAL;
         if (isFull(chunk)

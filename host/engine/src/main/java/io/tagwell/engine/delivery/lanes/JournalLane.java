@@ -21,6 +21,7 @@ import io.tagwell.engine.delivery.store.Mark;
 import io.tagwell.engine.model.live.ModelChange;
 import io.tagwell.engine.records.Facet;
 import io.tagwell.engine.records.Samples;
+import io.tagwell.engine.records.SparkplugTopics;
 import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.routing.Feed;
 import io.tagwell.engine.routing.Interest;
@@ -247,10 +248,11 @@ final class JournalLane extends LaneReader {
         for (int sample = 0; sample < samples.size(); sample++) {
             late &= samples.late(sample);
         }
+        // No destination retains a historical row.
         return RowContent.raw(
                 stored.topic(),
                 stored.arrivalMicros(),
-                late || isCatchUp(),
+                late || isCatchUp() || SparkplugTopics.isCommand(stored.topic()),
                 stored.message().payload());
     }
 

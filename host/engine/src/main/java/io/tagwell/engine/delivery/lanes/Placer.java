@@ -9,6 +9,7 @@ import io.tagwell.engine.delivery.rows.Draft;
 import io.tagwell.engine.delivery.store.Claims;
 import io.tagwell.engine.delivery.store.Holds;
 import io.tagwell.engine.delivery.store.Memory;
+import io.tagwell.engine.records.SparkplugTopics;
 import io.tagwell.runtime.row.RowContent;
 import io.tagwell.runtime.template.UnresolvedTokenException;
 import java.io.IOException;
@@ -208,5 +209,12 @@ final class Placer {
             item.send(removal, Map.of(removalKey, address));
         }
         item.effects.add(() -> claims.clear(removal.instance(), address));
+    }
+
+    /** Whether the row is a Sparkplug command that must not leave, or no longer. Every lane asks, just before sending. */
+    boolean withholds(RowContent row) {
+        return row.kind() == RowKind.RAW
+                && SparkplugTopics.isCommand(row.instance())
+                && !around.hub().ingest().forwardsSparkplugCommand(row.payload(), row.timeMicros());
     }
 }
