@@ -67,7 +67,8 @@ class SubscriptionsIT {
 
             hub.kill();
             hub.bridge(BRIDGE.formatted(cloud.port(), "new")).start();
-            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertThat(retained(cloud, rows)).containsExactly("new/east/P1"));
+            await().atMost(Duration.ofSeconds(30))
+                    .untilAsserted(() -> assertThat(retained(cloud, rows)).containsExactly("new/east/P1"));
         }
     }
 
@@ -78,13 +79,21 @@ class SubscriptionsIT {
                 Publisher marker = new Publisher(cloud.port())) {
             marker.publishAll("end/of/list", List.of("1"));
             await().until(() -> late.texts().contains("1"));
-            return late.received().stream().filter(Subscriber.Received::retained).map(Subscriber.Received::topic).toList();
+            return late.received().stream()
+                    .filter(Subscriber.Received::retained)
+                    .map(Subscriber.Received::topic)
+                    .toList();
         }
     }
 
     private void previewsADraft(int port) {
-        String draft = Json.parse(BRIDGE.formatted(port, "draft")).at("/bridges/out").toString();
-        JsonNode row = hub.rest().call("POST", "/api/destinations/preview", draft).expect(200).json().at("/subscriptions/0/rows/0");
+        String draft =
+                Json.parse(BRIDGE.formatted(port, "draft")).at("/bridges/out").toString();
+        JsonNode row = hub.rest()
+                .call("POST", "/api/destinations/preview", draft)
+                .expect(200)
+                .json()
+                .at("/subscriptions/0/rows/0");
         assertThat(row.at("/addresses/Topic").asText()).isEqualTo("draft/east/P1");
         assertThat(row.at("/payload/yield").doubleValue()).isEqualTo(61.5);
     }
@@ -95,10 +104,24 @@ class SubscriptionsIT {
         post("backfill", "none", from).expect(404);
         post("backfill", "presses", ", \"from\": \"yesterday\"").expect(400);
         post("backfill", "presses", from + ", \"to\": \"2026-02-01T00:00:00Z\"").expect(400);
-        String job = "/api/instances/out/backfills/" + post("backfill", "presses", from).expect(202).json().path("jobId").asText();
-        await().atMost(Duration.ofSeconds(30)).until(() -> hub.rest().get(job).path("status").asText().equals("Completed"));
-        assertThat(hub.rest().call("POST", job + "/cancel").expect(200).json().path("rowsEnqueued").asInt()).isEqualTo(2);
-        assertThat(rows.awaitCount(4)).extracting(Subscriber.Received::retained).containsExactly(true, true, false, false);
+        String job = "/api/instances/out/backfills/"
+                + post("backfill", "presses", from)
+                        .expect(202)
+                        .json()
+                        .path("jobId")
+                        .asText();
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> hub.rest().get(job).path("status").asText().equals("Completed"));
+        assertThat(hub.rest()
+                        .call("POST", job + "/cancel")
+                        .expect(200)
+                        .json()
+                        .path("rowsEnqueued")
+                        .asInt())
+                .isEqualTo(2);
+        assertThat(rows.awaitCount(4))
+                .extracting(Subscriber.Received::retained)
+                .containsExactly(true, true, false, false);
     }
 
     private void resends(Subscriber shapes) {
@@ -106,7 +129,8 @@ class SubscriptionsIT {
         post("resend-description", "presses", "").expect(400);
         post("resend-description", "none", "").expect(404);
         post("resend-description", "shape", "").expect(204);
-        assertThat(Json.parse(shapes.awaitCount(before + 1).get(before).text()).path("schema")).hasSize(3);
+        assertThat(Json.parse(shapes.awaitCount(before + 1).get(before).text()).path("schema"))
+                .hasSize(3);
         hub.rest().call("PUT", "/api/destinations/out", "{\"enabled\": false}").expect(200);
         post("resend-description", "shape", "").expect(409);
     }

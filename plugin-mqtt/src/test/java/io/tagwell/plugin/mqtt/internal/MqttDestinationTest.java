@@ -1,11 +1,14 @@
 package io.tagwell.plugin.mqtt.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.tagwell.api.Severity;
 import io.tagwell.api.UnavailableException;
+import io.tagwell.api.destination.Batch;
+import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.destination.Rejection;
 import io.tagwell.api.destination.WriteResult;
 import io.tagwell.api.mqtt.Message;
@@ -16,6 +19,8 @@ import io.tagwell.mqtt.fixture.Subscriber;
 import io.tagwell.mqtt.fixture.Subscriber.Received;
 import io.tagwell.mqtt.fixture.TcpProxy;
 import io.tagwell.runtime.row.RowContent;
+import io.tagwell.testkit.RecordingDestinationContext;
+import io.tagwell.testkit.Setups;
 import io.tagwell.testkit.TestLane;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +43,22 @@ class MqttDestinationTest extends PluginTest {
 
         assertThat(subscriber.awaitCount(1200)).allMatch(message -> message.qos() == qos);
         assertThat(subscriber.texts()).isEqualTo(numbers(1200));
+    }
+
+    @Test
+    void aHeartbeatNeverReplacesTheRetainedValue() {
+        DestinationSetup setup = Setups.destination(new MqttDestinationFactory(new Wiring()), """
+                {'Host': 'h', 'Subscriptions': {'s': {'Mode': 'Type', 'TypeUri': 'urn:x:Oven',
+                  'IncludeWatermarks': true, 'Topic': '[instance.name]', 'Retain': true}}}""");
+        TestLane lane = TestLane.of(setup);
+        Batch batch = lane.batch(lane.heartbeat("urn:x:O1"));
+
+        Message message = RowMessages.of(batch.row(0), batch.subscription(), new RecordingDestinationContext());
+
+        assertThat(message.retained()).isFalse();
+        assertThat(message.payload()).asString(UTF_8).contains("watermark").doesNotContain("anchor");
+        assertThat(RowMessages.options(setup).removals().orElseThrow().subscriptions())
+                .containsExactly("s");
     }
 
     @Test
