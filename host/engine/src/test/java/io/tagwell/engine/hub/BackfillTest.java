@@ -2,6 +2,7 @@ package io.tagwell.engine.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.destination.Lane;
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.delivery.store.BackfillJob;
@@ -95,6 +96,28 @@ class BackfillTest extends Plant {
         assertThat(rows(Lane.Kind.BACKFILL)).hasSize(25_000).doesNotHaveDuplicates();
         assertThat(job(id).rows()).isEqualTo(25_000);
         assertThat(rows().indexOf("K2 heat=-1.0")).isBetween(0, 20_000);
+    }
+
+    @Test
+    void itReadsTheFieldThatAnEditOfTheModelNamesWhileItRuns() throws Exception {
+        send("brew/K1", -1, "'probe':7");
+        sendSeconds("brew/K1", 5000);
+        subscribe(KETTLES, BY_NAME);
+        sink.awaitRows(1);
+        sink.holding = true;
+        String id = backfill(0, 5000);
+        soon(() -> assertThat(sink.held).hasSize(1));
+
+        edit("/types/3/properties/2", (ObjectNode size) -> size.put("field", "probe"));
+        sink.holding = false;
+        Sink.Held write = sink.held.get(0);
+        write.result().complete(sink.land(write.batch()));
+        awaitCompleted(id);
+
+        assertThat(rows(Lane.Kind.BACKFILL))
+                .hasSize(5000)
+                .startsWith("K1 hall=null,phase=null,heat=0.0,size=null *")
+                .endsWith("K1 hall=null,phase=null,heat=4999.0,size=7 *");
     }
 
     @Test

@@ -47,6 +47,7 @@ final class BackfillLane extends LaneReader {
     /** Those that are left, once they have been listed. */
     private @Nullable Deque<Topic> topics;
 
+    private @Nullable Scope listedUnder;
     private @Nullable TopicHistory history;
     private @Nullable Cells values;
     /** Where reading goes on. It is ahead of the job, which counts only what is confirmed. */
@@ -109,7 +110,10 @@ final class BackfillLane extends LaneReader {
     }
 
     private Item read(Scope scope) throws IOException {
-        if (topics == null) {
+        // The topics and series that are read were chosen for one generation of the model.
+        if (topics == null || !scope.equals(listedUnder)) {
+            listedUnder = scope;
+            history = null;
             around.hub().router().awaitTail();
             topics = scope.knownTopics(around.hub().dictionary())
                     .filter(topic -> topic.id() >= topicId)
