@@ -75,4 +75,15 @@ class DescriptionsTest extends Plant {
         rig.restart();
         assertThat(sent(2)).isEqualTo(sent(0));
     }
+
+    @Test
+    void anEditThatKeepsTheShapeDoesNotKeepItFromBeingSentAtAStart() throws Exception {
+        describe("Kettle");
+        sink.awaitRows(1);
+        configure(false);
+        edit("/instances", (ArrayNode all) -> all.remove(0));
+        configure(true);
+
+        assertThat(sent(1).get("schema")).isEqualTo(sent(0).get("schema"));
+    }
 }

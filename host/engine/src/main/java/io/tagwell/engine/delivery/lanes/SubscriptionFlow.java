@@ -7,6 +7,7 @@ import io.tagwell.api.destination.Lane;
 import io.tagwell.api.destination.Mode;
 import io.tagwell.api.destination.Position;
 import io.tagwell.engine.delivery.rows.CurrentRows;
+import io.tagwell.engine.delivery.rows.Member;
 import io.tagwell.engine.delivery.rows.Scope;
 import io.tagwell.engine.delivery.store.BackfillJob;
 import io.tagwell.engine.delivery.store.Claims;
@@ -18,6 +19,7 @@ import io.tagwell.engine.delivery.store.Refused;
 import io.tagwell.engine.delivery.store.Span;
 import io.tagwell.engine.delivery.store.SubscriptionRecord;
 import io.tagwell.runtime.row.BoundSubscription;
+import io.tagwell.runtime.row.Cells;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowContent;
 import io.tagwell.runtime.row.Selection;
@@ -350,7 +352,13 @@ public final class SubscriptionFlow {
         }
         cursors.live().review();
         if (outstanding.isEmpty()) {
-            drop();
+            try {
+                drop();
+            } catch (IOException | RuntimeException e) {
+                // What it had passed is neither counted nor in the gap, so it is to be read again.
+                rewind();
+                throw e;
+            }
         }
         noteRewindWindow();
         Duration interval = moved
@@ -447,9 +455,16 @@ public final class SubscriptionFlow {
     public synchronized void describeAtStart() throws IOException {
         if (selection().mode() == Mode.TYPE_DESCRIPTION
                 && cursors.all(Lane.Kind.SNAPSHOT).isEmpty()
-                && !cursors.live().hasMore()) {
+                && !isChangeOfShapeWaiting()) {
             describe();
         }
+    }
+
+    private boolean isChangeOfShapeWaiting() throws IOException {
+        String type = selection().typeUri();
+        Member atCursor = cursors.live().scope().member(type);
+        Member today = scope().member(type);
+        return atCursor == null || today == null || today.differsFrom(atCursor, Cells.NONE);
     }
 
     public synchronized BackfillJob backfill(Span span) throws IOException {
