@@ -1,6 +1,7 @@
 package io.tagwell.engine.delivery.lanes;
 
 import io.tagwell.api.destination.Lane;
+import io.tagwell.engine.delivery.store.Effects;
 import io.tagwell.engine.delivery.store.Mark;
 import io.tagwell.engine.delivery.store.Refused;
 import io.tagwell.runtime.row.PlacedRow;
@@ -30,7 +31,7 @@ public final class Chunk {
     /** Rows that have no address, and cannot wait for one. */
     final List<Refused> unaddressed = new ArrayList<>();
 
-    final List<Runnable> effects = new ArrayList<>();
+    final Effects effects = new Effects();
     Mark end;
     /** The feed's messages that it completes. */
     long messages;

@@ -2,13 +2,12 @@ package io.tagwell.engine.delivery.lanes;
 
 import io.tagwell.api.destination.Position;
 import io.tagwell.engine.delivery.rows.Draft;
+import io.tagwell.engine.delivery.store.Effects;
 import io.tagwell.runtime.row.PlacedRow;
 import io.tagwell.runtime.row.RowContent;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class Item {
 
     final Iterator<Draft> drafts;
     final Deque<Placed> ready = new ArrayDeque<>(2);
-    final List<Runnable> effects = new ArrayList<>(2);
+    final Effects effects = new Effects();
     /** False once its rows depend on holds or claims: a cursor within it might then mean other rows the next time. */
     boolean resumable = true;
 

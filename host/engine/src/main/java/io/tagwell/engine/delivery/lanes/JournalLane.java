@@ -15,6 +15,7 @@ import io.tagwell.engine.delivery.rows.Draft;
 import io.tagwell.engine.delivery.rows.MessageDrafts;
 import io.tagwell.engine.delivery.rows.Scope;
 import io.tagwell.engine.delivery.rows.Scopes;
+import io.tagwell.engine.delivery.store.Effects;
 import io.tagwell.engine.delivery.store.LaneRecord;
 import io.tagwell.engine.delivery.store.LastValues;
 import io.tagwell.engine.delivery.store.Mark;
@@ -33,7 +34,6 @@ import io.tagwell.runtime.row.Selection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -262,7 +262,7 @@ final class JournalLane extends LaneReader {
         long epoch =
                 hub.journal().epochOf(change.sequence()).orElse(hub.journal().epoch());
         LastValues values = lastValues;
-        List<Runnable> effects = new ArrayList<>();
+        Effects effects = new Effects();
         Iterator<Draft> drafts = Collections.emptyIterator();
         if (values != null && seeds != null) {
             Map<String, Cells> seed = seeds.at(change.sequence())
@@ -321,7 +321,9 @@ final class JournalLane extends LaneReader {
                 chunk.effects.addAll(itemOf(next).effects);
             }
             Item item = lastValues == null ? null : itemOf(message);
-            chunk.effects.addAll(item == null ? List.of() : item.effects);
+            if (item != null) {
+                chunk.effects.addAll(item.effects);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

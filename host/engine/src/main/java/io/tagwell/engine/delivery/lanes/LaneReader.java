@@ -94,7 +94,7 @@ abstract sealed class LaneReader permits JournalLane, StoredLane, BackfillLane {
     void confirm(Chunk chunk) {
         done = done.max(chunk.end);
         openChunks--;
-        chunk.effects.forEach(Runnable::run);
+        chunk.effects.run();
     }
 
     /** What is not confirmed will be read again. */

@@ -86,26 +86,26 @@ public final class Holds {
      * @param effects gains what confirms it
      * @return the row that has to give way, if one has
      */
-    public Optional<RowContent> add(RowContent row, int cap, List<Runnable> effects) throws IOException {
+    public Optional<RowContent> add(RowContent row, int cap, Effects effects) throws IOException {
         List<Held> rows = new ArrayList<>(of(row.instance()));
         Held added = new Held(nextNumber++, row.weight(), row);
         rows.add(added);
         Held oldest = rows.size() > cap || bytes >= MAX_BYTES ? rows.remove(0) : null;
         effects.add(instances.change(row.instance(), rows.isEmpty() ? null : rows));
-        effects.add(() -> account(List.of(added), 1));
+        effects.add(accounting(List.of(added), 1));
         if (oldest == null) {
             return Optional.empty();
         }
-        effects.add(() -> account(List.of(oldest), -1));
+        effects.add(accounting(List.of(oldest), -1));
         return read(row.instance(), oldest);
     }
 
     /** Ends an instance's hold, and gives its rows. */
-    public List<RowContent> release(String instance, List<Runnable> effects) throws IOException {
+    public List<RowContent> release(String instance, Effects effects) throws IOException {
         List<Held> held = of(instance);
         List<RowContent> rows = rowsOf(instance);
         effects.add(instances.change(instance, null));
-        effects.add(() -> account(held, -1));
+        effects.add(accounting(held, -1));
         return rows;
     }
 
@@ -117,9 +117,14 @@ public final class Holds {
         return rows;
     }
 
-    private void account(List<Held> rows, int sign) {
-        count += (long) sign * rows.size();
-        bytes += sign * rows.stream().mapToLong(held -> held.bytes).sum();
+    /** It does not keep the rows in memory. */
+    private Runnable accounting(List<Held> rows, int sign) {
+        long moreRows = (long) sign * rows.size();
+        long moreBytes = sign * rows.stream().mapToLong(held -> held.bytes).sum();
+        return () -> {
+            count += moreRows;
+            bytes += moreBytes;
+        };
     }
 
     /** Nothing if it was lost to damage, which the store has reported. */

@@ -43,6 +43,36 @@ final class Tentative<V> {
         }
     }
 
+    private final class Change implements Effects.Assignment {
+        private final Slot slot;
+        private @Nullable V value;
+        private boolean superseded;
+
+        Change(Slot slot, @Nullable V value) {
+            this.slot = slot;
+            this.value = value;
+        }
+
+        @Override
+        public Object target() {
+            return slot;
+        }
+
+        @Override
+        public void supersede() {
+            superseded = true;
+            value = null;
+        }
+
+        @Override
+        public void run() {
+            slot.awaited--;
+            if (!superseded) {
+                slot.confirm(value);
+            }
+        }
+    }
+
     private final Map<String, Slot> slots = new HashMap<>();
     private final List<Slot> unsaved = new ArrayList<>();
     private int pass;
@@ -60,10 +90,7 @@ final class Tentative<V> {
         slot.awaited = slot.isAhead() ? slot.awaited + 1 : 1;
         slot.madeIn = pass;
         slot.ahead = value;
-        return () -> {
-            slot.awaited--;
-            slot.confirm(value);
-        };
+        return new Change(slot, value);
     }
 
     /** A change that needs no row. Only while nothing is ahead. */
