@@ -1,6 +1,5 @@
 package io.tagwell.engine.model;
 
-import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.routing.FilterIndex;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,8 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,19 +83,9 @@ public final class World {
         return types.get(uri);
     }
 
-    /** The type and all that derive from it, in the order of the file. */
-    public List<ModelType> typesUnder(String uri) {
-        return types.values().stream().filter(type -> type.isA(uri)).toList();
-    }
-
     /** In the order of the file. */
     public List<Instance> listed() {
         return listed;
-    }
-
-    /** The listed instances of a type and its subtypes. */
-    public List<Instance> listedOf(String typeUri) {
-        return listed.stream().filter(instance -> instance.type().isA(typeUri)).toList();
     }
 
     /** Its listed instances and leaves together, as a measure of the memory that it takes. */
@@ -171,27 +158,6 @@ public final class World {
                 .flatMap(topic -> instancesOf(topic).stream())
                 .filter(made -> made.uri().equals(uri))
                 .toList();
-    }
-
-    /** Whether a topic feeds an instance of the type or of a subtype. */
-    public boolean feedsType(String topic, String typeUri) {
-        return instancesOf(topic).stream().anyMatch(instance -> instance.type().isA(typeUri));
-    }
-
-    /** Filters that between them match every topic that {@link #feedsType}: one per listed topic and per pattern. */
-    public List<TopicFilter> filtersOfType(String typeUri) {
-        Stream<TopicFilter> made =
-                patterns.stream().filter(pattern -> pattern.type().isA(typeUri)).map(InstancePattern::filter);
-        return Stream.concat(filters(listedOf(typeUri)), made).distinct().toList();
-    }
-
-    /** The topics that can feed the instance with this URI. */
-    public List<TopicFilter> filtersOfInstance(String uri) {
-        return filters(instancesNamed(uri)).toList();
-    }
-
-    private static Stream<TopicFilter> filters(List<Instance> instances) {
-        return instances.stream().map(Instance::topic).filter(Objects::nonNull).map(TopicFilter::parse);
     }
 
     @Override

@@ -118,16 +118,6 @@ class WorldTest {
     }
 
     @Test
-    void aTypeDrawsFromTheTopicsOfItsSubtypes() throws Exception {
-        World world = compile(dairy());
-
-        assertThat(world.filtersOfType("urn:dairy:Asset"))
-                .extracting(Object::toString)
-                .containsExactly("dairy/p1", "dairy/p2", "dairy/north/silos/S9", "dairy/+/silos/+");
-        assertThat(world.listedOf("urn:dairy:Silo")).hasSize(1);
-    }
-
-    @Test
     void aShapeChangesWithItsColumnsAndNotWithValuesOrFields() throws Exception {
         TypeShape before = compile(dairy()).type("urn:dairy:Pasteuriser").shape();
 
