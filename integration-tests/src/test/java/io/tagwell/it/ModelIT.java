@@ -9,8 +9,11 @@ import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.Json;
 import io.tagwell.it.harness.Output;
 import io.tagwell.it.harness.Rest;
+import io.tagwell.mqtt.fixture.Subscriber;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,6 +93,41 @@ class ModelIT {
     }
 
     @Test
+    void aRetainedRowFollowsItsTopicOnTheBuiltInBroker() throws Exception {
+        hub.settings("{\"Broker\": {\"Anonymous\": {\"Subscribe\": [\"rows/#\"]}}}")
+                .write(FILE, MODEL.getBytes(UTF_8))
+                .bridge("""
+                        {"bridges": {"own": {"name": "own", "type": "MQTT", "enabled": true, "config": {
+                          "Broker": "built-in", "Subscriptions": {"pumps": {
+                            "Branch": "feature/v2", "Domain": "water", "Mode": "Type", "TypeUri": "urn:w:Pump",
+                            "Topic": "rows/[instance.flow]/[instance.@name]", "Retain": true}}}}}}""")
+                .start();
+        hub.rest().publish("pumps/P1", "{\"flow\":1.5}");
+        hub.rest().publish("pumps/P1", "{\"flow\":2.5}");
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(retainedRows()).hasSize(2).contains("rows/2.5/P1"));
+
+        hub.kill();
+        hub.write(FILE, MODEL.replace("pumps/{id}", "spares/{id}").getBytes(UTF_8))
+                .start();
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() ->
+                        assertThat(retainedRows()).singleElement().asString().endsWith("/Spare"));
+    }
+
+    /** The topics that a new subscriber is told of, ahead of a message that marks their end. */
+    private List<String> retainedRows() throws Exception {
+        try (Subscriber late = new Subscriber(hub.brokerPort(), "rows/#")) {
+            hub.rest().publish("rows/end", "end");
+            await().atMost(Duration.ofSeconds(30)).until(() -> late.texts().contains("end"));
+            return late.received().stream()
+                    .filter(Subscriber.Received::retained)
+                    .map(Subscriber.Received::topic)
+                    .toList();
+        }
+    }
+
+    @Test
     void aMigratedBridgeFolderIsValid(@TempDir Path bridge) throws Exception {
         Files.writeString(bridge.resolve("settings.config"), "{\"Atlas\":{\"Host\":\"atlas\"}}");
         Files.writeString(bridge.resolve("bridge.config"), """
@@ -113,5 +151,7 @@ class ModelIT {
                 .contains("give the instance urn:w:T1 its topic")
                 .doesNotContain("error: config/model");
         assertThat(hub.home().resolve("config/model/main/water.json")).content().contains("urn:w:Flow");
+        Output validated = hub.cli("validate");
+        assertThat(validated.exitCode()).as(validated.out()).isZero();
     }
 }

@@ -15,7 +15,7 @@ class HeldRowsTest extends Plant {
         send("brew/K2", 1, "'heat':5,'hall':'S'");
         expect("S/K2 heat=5.0");
         soon(() -> assertThat(status().heldRows()).isEqualTo(2));
-        assertThat(status().backlog()).isZero();
+        soon(() -> assertThat(status().backlog()).isZero());
         assertThat(rig.events)
                 .filteredOn(event -> event.contains("[instance.hall] has no value for urn:b:K1"))
                 .hasSize(1);
