@@ -100,6 +100,10 @@ final class Options {
         Matcher pair = pattern.matcher(text);
         for (int at = 0; at < text.length(); at = pair.end()) {
             if (!pair.region(at, text.length()).lookingAt()) {
+                // Bridge's published example ends in three dots, which hide no key.
+                if (!read.afterPassword && text.substring(at).strip().equals("...")) {
+                    break;
+                }
                 throw new SetupException("Part " + (read.options.size() + 1)
                         + " is not key=value. Put a value that holds a semicolon in " + wrapping);
             }

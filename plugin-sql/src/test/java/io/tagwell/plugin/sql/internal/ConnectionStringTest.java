@@ -56,6 +56,7 @@ class ConnectionStringTest {
             delimiter = '|',
             value = {
                 "Server=tcp:h,1444;Initial Catalog=d;UID=u;PWD=p | serverName=h portNumber=1444 databaseName=d user=u encrypt=true trustServerCertificate=false",
+                "Server=h;Database=d;... | serverName=h databaseName=d encrypt=true",
                 "Data Source=.\\SQLEXPRESS;Encrypt=Optional;MultipleActiveResultSets=True | serverName=localhost instanceName=SQLEXPRESS encrypt=false",
                 "Server=h;Encrypt=Strict;Host Name In Certificate=c;Connect Timeout=5 | encrypt=strict hostNameInCertificate=c loginTimeout=5",
                 "Server=h;Integrated Security=SSPI;User ID=PLANT\\hub;Password=p | integratedSecurity=true authenticationScheme=NTLM domain=PLANT user=hub",
@@ -81,6 +82,7 @@ class ConnectionStringTest {
                 "POSTGRESQL | jdbc:postgresql://u:hunter2@h/d | password=secret",
                 "POSTGRESQL | jdbc:postgresql://h/d?password=hunter2% | %25",
                 "POSTGRESQL | Host=h;Password=a;hunter2 | in quotes",
+                "POSTGRESQL | Host=h;Password=hunter2;... | in quotes",
                 "POSTGRESQL | Host=h;Password=a;hunter2=b | follows the password",
                 "POSTGRESQL | Host=h;SslMod=Require | SslMod",
                 "POSTGRESQL | Host=h/d?sslmode=disable | host's name",
