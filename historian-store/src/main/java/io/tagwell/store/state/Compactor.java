@@ -59,13 +59,16 @@ final class Compactor {
     /** A damaged segment is also worked off, since the next start would drop its damaged commits whole. */
     private boolean isDue() {
         long bytes = 0;
-        boolean damaged = false;
         for (Segment segment : log.segments().all()) {
             bytes += segment.length();
-            damaged |= segment.damageCount() > 0;
         }
         return !log.segments().all().stream().allMatch(Segment::isEmpty)
-                && (damaged || bytes > 2 * state.index().footprint() + slackBytes);
+                && (hasDamage() || bytes > 2 * state.index().footprint() + slackBytes);
+    }
+
+    /** Any thread may ask. */
+    boolean hasDamage() {
+        return log.segments().all().stream().anyMatch(segment -> segment.damageCount() > 0);
     }
 
     private long move(List<StoredValue> live) throws IOException {

@@ -73,7 +73,15 @@ public final class LogStateStore implements StateStore {
 
     @Override
     public Optional<byte[]> get(String key) throws IOException {
-        return state.get(key);
+        Optional<byte[]> value = state.get(key);
+        if (value.isEmpty() && compactor.hasDamage()) {
+            // The rest of a damaged commit must be rescued now, not at the next commit, which may never come.
+            synchronized (queue) {
+                mayCompact = true;
+                queue.notifyAll();
+            }
+        }
+        return value;
     }
 
     @Override
