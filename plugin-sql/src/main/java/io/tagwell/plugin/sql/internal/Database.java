@@ -115,6 +115,12 @@ abstract class Database implements AutoCloseable {
     /** Looks at a statement's result for a loss that the database has let pass. */
     void inspect(Statement statement) throws SQLException {}
 
+    /** @throws SQLException if the failure has taken the whole transaction with it */
+    void rollBackTo(Savepoint savepoint) throws SQLException {
+        connection.rollback(savepoint);
+        release(savepoint);
+    }
+
     void release(Savepoint savepoint) throws SQLException {
         connection.releaseSavepoint(savepoint);
     }

@@ -22,7 +22,7 @@ final class SqlServerDatabase extends Database {
     /** A nonclustered index's key has 1,700 bytes. */
     private static final int KEY_CHARACTERS = 820;
 
-    private SqlServerDatabase(Connection connection, Duration timeout) {
+    SqlServerDatabase(Connection connection, Duration timeout) {
         super(Vendor.SQL_SERVER, connection, timeout);
     }
 
@@ -121,6 +121,15 @@ final class SqlServerDatabase extends Database {
     @Override
     List<String> statements(Upsert upsert) {
         return List.of(upsert.merge(" WITH (HOLDLOCK)"));
+    }
+
+    /** The driver sends {@code IF @@TRANCOUNT > 0 ROLLBACK TRAN}, which is silent when no transaction is left. */
+    @Override
+    void rollBackTo(Savepoint savepoint) throws SQLException {
+        if (query("SELECT @@TRANCOUNT").get(0).get(0).equals("0")) {
+            throw new SQLException("The server has rolled the whole transaction back");
+        }
+        super.rollBackTo(savepoint);
     }
 
     @Override

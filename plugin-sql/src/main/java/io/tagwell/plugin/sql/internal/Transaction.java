@@ -118,8 +118,7 @@ final class Transaction {
 
     private void undo(Savepoint before) throws SQLException, UnavailableException {
         try {
-            database.connection.rollback(before);
-            database.release(before);
+            database.rollBackTo(before);
         } catch (SQLException transactionIsGone) {
             // In SQL Server, a failed conversion ends the whole transaction.
             database.connection.rollback();
