@@ -16,6 +16,12 @@ public final class BrokerSettings {
     /** The value of {@link #BROKER} that names the hub's own broker. */
     public static final String BUILT_IN = "built-in";
 
+    /**
+     * The key of a list of connections. Where a plugin declares it as a group list whose members include {@link #BROKER},
+     * each entry may name a definition, or be just that name.
+     */
+    public static final String BROKERS = "Brokers";
+
     /** An MQTT version. */
     public enum Version implements Spelled {
         V3_1("3.1"),

@@ -2,6 +2,7 @@ package io.tagwell.engine.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Setting.Shape;
 import io.tagwell.api.settings.Setting.Trait;
@@ -65,6 +66,13 @@ final class Fields {
         return addresses;
     }
 
+    /** Whether its entries may name broker definitions. */
+    static boolean isBrokerList(Setting<?> setting) {
+        return setting.key().equals(BrokerSettings.BROKERS)
+                && setting.shape() instanceof Shape.GroupList list
+                && list.members().contains(BrokerSettings.BROKER);
+    }
+
     private static void walk(
             List<Setting<?>> declared,
             JsonNode object,
@@ -87,9 +95,12 @@ final class Fields {
                 walk(group.members(), value, place, secrets, undeclared);
             } else if (setting.shape() instanceof Shape.GroupList list && value.isArray()) {
                 for (int i = 0; i < value.size(); i++) {
-                    walk(list.members(), value.get(i), Trees.plus(place, Integer.toString(i)), secrets, undeclared);
+                    if (!value.get(i).isTextual() || !isBrokerList(setting)) {
+                        walk(list.members(), value.get(i), Trees.plus(place, Integer.toString(i)), secrets, undeclared);
+                    }
                 }
-            } else if (setting.shape() instanceof Shape.GroupList list) {
+            } else if (setting.shape() instanceof Shape.GroupList list
+                    && !(value.isTextual() && isBrokerList(setting))) {
                 walk(list.members(), value, place, secrets, undeclared);
             } else if (value.isObject() && !(setting.shape() instanceof Shape.TextMap)) {
                 undeclared.put(place, value);

@@ -1,6 +1,7 @@
 package io.tagwell.engine.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.tagwell.api.destination.DestinationDescriptor;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The records that one reading of {@code bridge.config} and the environment give. Immutable. */
@@ -134,7 +136,7 @@ final class Records {
                 .map(id -> resolve(section, id))
                 .filter(record -> record.plugin() == null || takesBroker(configKeys(record.plugin(), record.config())))
                 .filter(record ->
-                        brokerOf(Trees.child(record.own(), RecordKeys.CONFIG)).equalsIgnoreCase(broker))
+                        brokersOf(Trees.child(record.own(), RecordKeys.CONFIG)).anyMatch(broker::equalsIgnoreCase))
                 .toList();
     }
 
@@ -189,7 +191,12 @@ final class Records {
     /** Where a definition's secrets are meant to go, as a record of this type that overrides nothing would have it. */
     Map<String, Object> definitionAddresses(Section section, Resolved record) {
         ObjectNode bare = Document.JSON.createObjectNode().put(RecordKeys.TYPE.key(), record.type());
-        bare.putObject(RecordKeys.CONFIG).put(BrokerSettings.BROKER.key(), brokerOf(record.config()));
+        ObjectNode config =
+                bare.putObject(RecordKeys.CONFIG).put(BrokerSettings.BROKER.key(), brokerOf(record.config()));
+        for (JsonNode entry : brokerList(record.config())) {
+            String name = brokerOf(entry);
+            config.withArrayProperty(BrokerSettings.BROKERS).add(name.isEmpty() ? entry : TextNode.valueOf(name));
+        }
         return resolve(section, record.id(), bare, new ProblemList()).addresses();
     }
 
@@ -203,9 +210,15 @@ final class Records {
                 record.putObject(Trees.keyIn(record, RecordKeys.CONFIG));
             }
         }
-        Set<String> inherited = Set.of();
+        Set<String> inherited = new TreeSet<>();
         if (Trees.child(json, RecordKeys.CONFIG) instanceof ObjectNode config) {
-            inherited = inherit(configKeys(plugin, config), config, problems);
+            List<Setting<?>> keys = configKeys(plugin, config);
+            inherited.addAll(inherit(keys, config, RecordKeys.CONFIG, problems));
+            for (Setting<?> key : keys) {
+                if (Fields.isBrokerList(key) && key.shape() instanceof Setting.Shape.GroupList list) {
+                    inherited.addAll(inheritInList(list.members(), config, problems));
+                }
+            }
         }
         JsonNode checked = json.deepCopy();
         // Metadata is the operator's own, and only a plugin knows its config's keys.
@@ -228,11 +241,30 @@ final class Records {
         });
     }
 
+    /** As {@link #inherit} for each entry of {@code Brokers}, where a name alone stands for that definition. */
+    private Set<String> inheritInList(List<Setting<?>> keys, ObjectNode config, Problems problems) {
+        Set<String> inheritedSecrets = new TreeSet<>();
+        ArrayNode entries = brokerList(config);
+        config.set(Trees.keyIn(config, BrokerSettings.BROKERS), entries);
+        for (int i = 0; i < entries.size(); i++) {
+            if (entries.get(i).isTextual()) {
+                entries.set(i, entries.objectNode().set(BrokerSettings.BROKER.key(), entries.get(i)));
+            }
+            String place = Names.join(BrokerSettings.BROKERS, Integer.toString(i));
+            if (entries.get(i) instanceof ObjectNode entry) {
+                inherit(keys, entry, Names.join(RecordKeys.CONFIG, place), problems)
+                        .forEach(key -> inheritedSecrets.add(Names.join(place, key)));
+            }
+        }
+
+        return inheritedSecrets;
+    }
+
     /** Fills in what the named definition gives, and tells which secrets came from it. */
-    private Set<String> inherit(List<Setting<?>> keys, ObjectNode config, Problems problems) {
+    private Set<String> inherit(List<Setting<?>> keys, ObjectNode config, String place, Problems problems) {
         String name = brokerOf(config);
         String key = Trees.keyIn(config, BrokerSettings.BROKER.key());
-        String path = Names.join(RecordKeys.CONFIG, BrokerSettings.BROKER.key());
+        String path = Names.join(place, BrokerSettings.BROKER.key());
         if (name.isEmpty() || !takesBroker(keys)) {
             return Set.of();
         } else if (name.equalsIgnoreCase(BrokerSettings.BUILT_IN)) {
@@ -275,6 +307,21 @@ final class Records {
                         .contains(setting);
         return !Trees.isAbsent(value)
                 && (credential || !value.isTextual() || !value.asText().isBlank());
+    }
+
+    /** As in any list, one entry may stand without its brackets. */
+    private static ArrayNode brokerList(JsonNode config) {
+        JsonNode given = Trees.child(config, BrokerSettings.BROKERS);
+        if (given instanceof ArrayNode entries) {
+            return entries;
+        }
+        ArrayNode entries = Document.JSON.createArrayNode();
+        return Trees.isAbsent(given) ? entries : entries.add(given);
+    }
+
+    private static Stream<String> brokersOf(JsonNode config) {
+        return Stream.concat(Stream.of(config), brokerList(config).valueStream())
+                .map(entry -> entry.isTextual() ? entry.asText().strip() : brokerOf(entry));
     }
 
     private static String brokerOf(JsonNode config) {

@@ -176,6 +176,32 @@ class RecordEditorTest {
     }
 
     @Test
+    void entriesOfBrokersNameDefinitionsUnderTheSameRules() throws IOException {
+        Configuration config = open("'Brokers':['Plant',{'Broker':'other','ClientId':'c'},{'Host':'x'}],");
+        RecordEditor<DestinationConfig.Binding> editor = config.destinations();
+
+        assertThat(settingsOf(config, "b").get(TestHome.BROKERS))
+                .extracting(entry -> entry.get(BrokerSettings.HOST) + " "
+                        + entry.find(BrokerSettings.PASSWORD).orElse("none"))
+                .containsExactly("h hunter2", "o o2", "x none");
+        assertThat(editor.get("b").at("/config/Brokers/0").asText()).isEqualTo("Plant");
+        assertRefused(() -> config.brokers().delete("plant"), ConfigException.Conflict.class, "b");
+        assertRefused(
+                () -> editor.replace("b", json(bridge("'Brokers':['plant','othr'],"))),
+                ConfigException.Invalid.class,
+                "nearest known one is other");
+        assertRefused(
+                () -> editor.replace("b", json(bridge("'Brokers':[{'Broker':'plant','Host':'x'}],"))),
+                ConfigException.Invalid.class,
+                "cannot use that one's");
+
+        editor.replace("b", json(bridge("'Brokers':['other',{'Host':'y'}],")));
+        editor.replace("b", json(bridge("'Brokers':'plant',")));
+        assertThat(settingsOf(config, "b").get(TestHome.BROKERS).get(0).get(BrokerSettings.PASSWORD))
+                .isEqualTo("hunter2");
+    }
+
+    @Test
     void anOverrideThatTheOperatorTypedKeepsItsInheritedSecretButGetsNoNewOne() throws IOException {
         Configuration config = open("'Broker':'plant','Host':'x',");
 

@@ -40,6 +40,10 @@ import java.util.stream.Stream;
 final class TestHome implements AutoCloseable {
     static final Setting<Template> TOPIC =
             Setting.template("Topic", Escaping.MQTT_TOPIC).required();
+    static final Setting<List<Settings>> BROKERS = Setting.groupList(
+            BrokerSettings.BROKERS,
+            Stream.concat(Stream.of(BrokerSettings.BROKER), BrokerSettings.ALL.stream())
+                    .toList());
     static final Setting<Map<String, String>> HEADERS =
             Setting.textMap("Headers").secret();
     static final Setting<String> FILTER = Setting.text("TopicFilter").required();
@@ -57,7 +61,8 @@ final class TestHome implements AutoCloseable {
             return new DestinationDescriptor(
                     "MQTT",
                     "MQTT",
-                    connection(HEADERS),
+                    Stream.concat(connection(HEADERS).stream(), Stream.of(BROKERS))
+                            .toList(),
                     List.of(TOPIC, Setting.choice("Qos", Qos.class), Setting.flag("Retain", false)),
                     false);
         }
