@@ -4,9 +4,12 @@ import io.tagwell.api.mqtt.BuiltInBroker;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.TopicFilter;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -18,17 +21,31 @@ public final class RecordingBroker implements BuiltInBroker {
     private final Queue<Message> published = new ConcurrentLinkedQueue<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
+    private final Map<String, Message> retained = new ConcurrentHashMap<>();
+
     RecordingBroker() {}
 
     @Override
     public CompletionStage<Void> publish(Message message) {
         published.add(message);
+        keep(message);
         return CompletableFuture.completedStage(null);
     }
 
     @Override
     public void subscribe(TopicFilter filter, Consumer<Message> listener) {
         listeners.add(new Listener(filter, listener));
+    }
+
+    @Override
+    public Optional<Message> retained(String topic) {
+        return Optional.ofNullable(retained.get(topic)).filter(message -> message.payload().length > 0);
+    }
+
+    private void keep(Message message) {
+        if (message.retained()) {
+            retained.put(message.topic(), message);
+        }
     }
 
     /** What the plugin has published, in order. */
@@ -38,6 +55,7 @@ public final class RecordingBroker implements BuiltInBroker {
 
     /** Hands the plugin's listeners a message from some other client, on the caller's thread. */
     public void deliver(Message message) {
+        keep(message);
         for (Listener listener : listeners) {
             if (listener.filter().matches(message.topic())) {
                 listener.consumer().accept(message);

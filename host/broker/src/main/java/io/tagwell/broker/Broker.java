@@ -4,6 +4,7 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
+import io.tagwell.api.mqtt.Message;
 import io.tagwell.broker.net.Endpoint;
 import io.tagwell.broker.net.Listeners;
 import io.tagwell.broker.net.Pipelines;
@@ -21,6 +22,7 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -167,6 +169,12 @@ public final class Broker implements BrokerControl, AutoCloseable {
     @Override
     public Page<SessionAway> sessionsAway(Query query) throws IOException {
         return ask(() -> exchange.reports().sessionsAway(query)).finish();
+    }
+
+    @Override
+    public Optional<Message> retained(String topic) throws IOException {
+        await(ask(exchange::settle), ANSWER_TIME);
+        return ask(() -> exchange.reports().retained(topic)).finish();
     }
 
     @Override

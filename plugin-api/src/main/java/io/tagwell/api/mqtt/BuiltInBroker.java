@@ -1,5 +1,7 @@
 package io.tagwell.api.mqtt;
 
+import io.tagwell.api.UnavailableException;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
@@ -15,4 +17,7 @@ public interface BuiltInBroker {
 
     /** Calls the listener, on one thread of this instance's, with each later match until the instance closes. */
     void subscribe(TopicFilter filter, Consumer<Message> listener);
+
+    /** What the broker retains on a topic, counting all that was published before this call. Subscribe first. */
+    Optional<Message> retained(String topic) throws UnavailableException, InterruptedException;
 }

@@ -2,9 +2,12 @@ package io.tagwell.broker.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.broker.BrokerControl;
 import io.tagwell.engine.broker.BrokerStatus;
+import io.tagwell.engine.config.HubSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
@@ -76,6 +80,14 @@ public final class Reports {
                     return waiting -> new BrokerControl.SessionAway(
                             session.clientId, owner, since, expires, filters, waiting, missed);
                 });
+    }
+
+    public Unfinished<Optional<Message>> retained(String topic) {
+        Retained.Entry entry = sessions.retained.get(topic);
+        HubSettings.Broker settings = context.settings;
+        return () -> Optional.ofNullable(entry == null ? null : Retained.load(entry, context.storage, settings))
+                .filter(found -> !found.hasExpired(context.clock))
+                .map(found -> new Message(topic, found.payload(), Qos.of(found.qos()), true));
     }
 
     private <T> Unfinished<BrokerControl.Page<T>> page(

@@ -1,11 +1,13 @@
 package io.tagwell.engine.broker;
 
+import io.tagwell.api.mqtt.Message;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.runtime.settings.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in broker, as operators see it. Thread-safe; a call waits briefly for the broker's thread. */
@@ -62,6 +64,9 @@ public interface BrokerControl {
     Page<Client> clients(Query query) throws IOException;
 
     Page<SessionAway> sessionsAway(Query query) throws IOException;
+
+    /** The topic's retained message, counting all that was published before this call. */
+    Optional<Message> retained(String topic) throws IOException;
 
     /** Closes a client's connection, and leaves its saved session. False if it is not connected. */
     boolean disconnect(String clientId) throws IOException;

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -88,6 +89,15 @@ final class BrokerAccess implements BuiltInBroker {
         };
         feed.onReady(wake);
         wake.run();
+    }
+
+    @Override
+    public Optional<Message> retained(String topic) throws UnavailableException, InterruptedException {
+        try {
+            return hub.broker().await().retained(topic);
+        } catch (IOException e) {
+            throw new UnavailableException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private boolean drain(Feed feed, Consumer<Message> listener) throws IOException {

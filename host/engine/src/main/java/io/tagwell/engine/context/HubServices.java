@@ -1,5 +1,6 @@
 package io.tagwell.engine.context;
 
+import io.tagwell.engine.broker.RunningBroker;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.model.live.Models;
@@ -21,5 +22,6 @@ public record HubServices(
         Router router,
         Models models,
         Ingest ingest,
+        RunningBroker broker,
         Events events,
         Clock clock) {}

@@ -6,6 +6,7 @@ import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.engine.broker.BrokerStorage;
 import io.tagwell.engine.broker.LocalBrokerStorage;
+import io.tagwell.engine.broker.RunningBroker;
 import io.tagwell.engine.config.ConfigSnapshot;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.decoders.Decoders;
@@ -94,6 +95,7 @@ public final class Engine implements Closeable {
     private final Cleanup cleanup;
     private final Clock clock;
     private final Ingest ingest;
+    private final RunningBroker broker = new RunningBroker();
     private final LocalBrokerStorage brokerStorage;
     private final JournalKeeper keeper;
     private final Sources sources;
@@ -145,6 +147,7 @@ public final class Engine implements Closeable {
                 router,
                 models,
                 ingest,
+                broker,
                 events,
                 setup.clock());
         sources = new Sources(services);
@@ -319,6 +322,10 @@ public final class Engine implements Closeable {
 
     public Models models() {
         return models;
+    }
+
+    RunningBroker broker() {
+        return broker;
     }
 
     public Ingest ingest() {

@@ -45,7 +45,6 @@ public final class Hub implements Closeable {
     private final Access access;
     private final ModelFiles modelFiles;
     private final Engine engine;
-    private volatile @Nullable BrokerControl broker;
 
     private Hub(Path home, Map<String, String> environment, Disk disk, EventLog events) throws IOException {
         this.home = home;
@@ -187,11 +186,11 @@ public final class Hub implements Closeable {
 
     /** The built-in broker, once it listens or is known to be turned off. */
     public Optional<BrokerControl> broker() {
-        return Optional.ofNullable(broker);
+        return engine.broker().find();
     }
 
     public void setBroker(@Nullable BrokerControl running) {
-        broker = running;
+        engine.broker().set(running);
     }
 
     /** The engine goes first: closing the configuration waits for a change in progress, and the engine does not. */
