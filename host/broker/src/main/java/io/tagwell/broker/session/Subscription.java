@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 record Subscription(String text, TopicFilter filter, String workspace, Options options, long since, long retainedAt) {
     static final String SHARE = "$share/";
 
-    private static final String ERRORS = "_errors";
-
     /** @param identifier 0 for none */
     record Options(int qos, boolean noLocal, boolean retainAsPublished, int retainHandling, int identifier) {}
 
@@ -37,10 +35,7 @@ record Subscription(String text, TopicFilter filter, String workspace, Options o
 
     /** Refusals go only to a filter that names their branch, so that a client which relays {@code #} cannot loop on them. */
     boolean matches(String topic) {
-        return filter.matches(topic)
-                && (!topic.contains(ERRORS)
-                        || !Namespace.isReserved(topic)
-                        || filter.levels().contains(ERRORS));
+        return filter.matches(topic) && (!Namespace.isErrors(topic) || Namespace.namesErrors(filter));
     }
 
     boolean isShared() {

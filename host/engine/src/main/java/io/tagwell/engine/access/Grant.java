@@ -15,6 +15,7 @@ final class Grant {
 
     private final List<TopicFilter> fixed = new ArrayList<>();
     private final List<String> personal = new ArrayList<>();
+    private final List<TopicFilter> ofErrors;
 
     Grant(List<TopicFilter> filters) {
         for (TopicFilter filter : filters) {
@@ -24,6 +25,12 @@ final class Grant {
                 fixed.add(filter);
             }
         }
+        ofErrors = fixed.stream().filter(Namespace::namesErrors).toList();
+    }
+
+    /** Those that the administrator has aimed at other clients' refusals. No client ID can make one. */
+    List<TopicFilter> ofErrors() {
+        return ofErrors;
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.tagwell.engine.access;
 
+import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,17 @@ public final class Namespace {
     /** Whether this is an {@code _errors} or {@code _ingress} topic, where no message from outside may be stored. */
     public static boolean isReserved(String topic) {
         int inside = afterWorkspace(topic);
-        return hasLevel(topic, Math.max(inside, 0), ERRORS) || (inside > 0 && hasLevel(topic, inside, INGRESS));
+        return isErrors(topic) || (inside > 0 && hasLevel(topic, inside, INGRESS));
+    }
+
+    /** Whether this is where a device hears of its refused messages. */
+    public static boolean isErrors(String topic) {
+        return hasLevel(topic, Math.max(afterWorkspace(topic), 0), ERRORS);
+    }
+
+    /** Only such a filter reaches refusals: a wildcard does not. */
+    public static boolean namesErrors(TopicFilter filter) {
+        return filter.levels().contains(ERRORS);
     }
 
     /** What the topics of a workspace start with. */

@@ -47,7 +47,12 @@ public final class Principal implements SignIn {
 
     /** @param clientId the MQTT client ID, or empty where there is none */
     public Rights rights(String clientId) {
-        return new Rights(clientId, workspace, publish.filtersFor(clientId), subscribe.filtersFor(clientId));
+        return new Rights(
+                clientId,
+                workspace,
+                publish.filtersFor(clientId),
+                subscribe.filtersFor(clientId),
+                subscribe.ofErrors());
     }
 
     long generation() {

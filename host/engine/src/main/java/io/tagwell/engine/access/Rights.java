@@ -10,12 +10,19 @@ public final class Rights {
     private final String clientId;
     private final List<TopicFilter> publish;
     private final List<TopicFilter> subscribe;
+    private final List<TopicFilter> othersErrors;
     private final @Nullable String errorsTopic;
 
-    Rights(String clientId, @Nullable String workspace, List<TopicFilter> publish, List<TopicFilter> subscribe) {
+    Rights(
+            String clientId,
+            @Nullable String workspace,
+            List<TopicFilter> publish,
+            List<TopicFilter> subscribe,
+            List<TopicFilter> othersErrors) {
         this.clientId = clientId;
         this.publish = publish;
         this.subscribe = subscribe;
+        this.othersErrors = othersErrors;
         String errors = Namespace.prefix(workspace) + Namespace.ERRORS + "/" + clientId;
         this.errorsTopic = clientId.isEmpty() || Topics.fault(errors).isPresent() ? null : errors;
     }
@@ -35,16 +42,16 @@ public final class Rights {
      */
     public boolean maySubscribe(TopicFilter filter) {
         // A filter must name the errors branch to be granted for that alone, or # would be granted to everyone.
-        if (errorsTopic != null
-                && filter.matches(errorsTopic)
-                && filter.levels().contains(Namespace.ERRORS)) {
+        if (errorsTopic != null && filter.matches(errorsTopic) && Namespace.namesErrors(filter)) {
             return true;
         }
         return subscribe.stream().anyMatch(granted -> overlap(granted.levels(), filter.levels()));
     }
 
     public boolean mayReceive(String topic) {
-        return anyMatches(subscribe, topic) || topic.equals(errorsTopic);
+        return Namespace.isErrors(topic)
+                ? topic.equals(errorsTopic) || anyMatches(othersErrors, topic)
+                : anyMatches(subscribe, topic);
     }
 
     /** Where this client hears of its refused messages. Null if its ID cannot be part of a topic. */

@@ -79,6 +79,20 @@ class RightsTest {
     }
 
     @Test
+    void othersErrorsNeedAFilterThatNamesThem() {
+        assertThat(rights(null, "#", "oven").mayReceive("_errors/press")).isFalse();
+        assertThat(rights(null, "#", "oven").mayReceive("mHv1.0/a/_errors/press"))
+                .isFalse();
+        assertThat(rights("a", "#", "oven").mayReceive("mHv1.0/a/_errors/press"))
+                .isFalse();
+        assertThat(rights("a", "{clientId}/#", "_errors").mayReceive("mHv1.0/a/_errors/press"))
+                .isFalse();
+        assertThat(rights(null, "#", "oven").mayReceive("line/_errors/press")).isTrue();
+        assertThat(rights(null, "_errors/#", "oven").mayReceive("_errors/press"))
+                .isTrue();
+    }
+
+    @Test
     void aSubscriptionIsGrantedExactlyWhenSomeTopicMatchesBothFilters() {
         List<String> topics = paths(List.of("a", "b", "$c"), 4);
         List<String> filters = Stream.concat(
