@@ -165,7 +165,7 @@ final class Backlog {
             return () -> {
                 fetching = false;
                 if (startedIn == generation) {
-                    messages.forEach(message -> enqueue(fetched, message));
+                    messages.forEach(message -> enqueue(fetched, context.payloads.share(message)));
                     gapAfter = Math.max(after, slice.through());
                     farBehind = gapAfter < through;
                     reader.moved();

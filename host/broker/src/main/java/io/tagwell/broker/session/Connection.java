@@ -47,6 +47,7 @@ public final class Connection {
     private @Nullable Serving serving;
     private boolean reading;
     private boolean taking = true;
+    private boolean suspended;
     private boolean peerGone;
     private boolean closed;
     private long silentMillis;
@@ -96,6 +97,7 @@ public final class Connection {
 
     public void receive(ClientPacket packet) {
         silentMillis = 0;
+        lobby.applyAccessChanges();
         Serving now = serving;
         if (closed || !taking) {
             return;
@@ -112,6 +114,9 @@ public final class Connection {
     private boolean mustWait(ClientPacket packet) {
         if (packet instanceof ClientPacket.Ack ack && ack.step() != Step.PUBREL) {
             return false;
+        }
+        if (suspended) {
+            return true;
         }
         if (packet instanceof ClientPacket.Invalid) {
             return !replies.isEmpty();
@@ -139,9 +144,11 @@ public final class Connection {
             now.intake().oversized(oversized);
         } else if (packet instanceof ClientPacket.Invalid invalid) {
             violate(
-                    invalid.reason() == Reason.PACKET_TOO_LARGE
-                            ? BrokerCounter.PACKET_TOO_LARGE
-                            : BrokerCounter.PROTOCOL_ERROR,
+                    switch (invalid.reason()) {
+                        case PACKET_TOO_LARGE -> BrokerCounter.PACKET_TOO_LARGE;
+                        case SERVER_BUSY -> BrokerCounter.NO_ROOM_FOR_PACKET;
+                        default -> BrokerCounter.PROTOCOL_ERROR;
+                    },
                     invalid.reason(),
                     invalid.cause());
         } else {
@@ -176,10 +183,10 @@ public final class Connection {
         while (!closed && taking && !held.isEmpty() && !mustWait(held.peek())) {
             take(held.remove(), now);
         }
-        if (peerGone && (held.isEmpty() || !taking)) {
+        if (peerGone && !suspended && (held.isEmpty() || !taking)) {
             end(true, false, "the connection was lost");
         } else if (!closed) {
-            setReading(held.isEmpty() && taking);
+            setReading(held.isEmpty() && taking && !suspended);
             now.session().pump();
         }
     }
@@ -230,6 +237,21 @@ public final class Connection {
         taking = false;
         held.clear();
         setReading(false);
+    }
+
+    /** Its later packets wait, while one is being worked on off the loop. */
+    void suspend() {
+        suspended = true;
+        setReading(false);
+    }
+
+    /** @param first runs ahead of those packets, unless the connection has ended */
+    void resume(Runnable first) {
+        suspended = false;
+        if (!closed) {
+            first.run();
+            proceed();
+        }
     }
 
     void refreshRights() {

@@ -26,6 +26,8 @@ final class Context {
     final Executor loop;
     final Errands errands;
     final Recorder recorder;
+    final LargeDecoding decoding;
+    final LargePayloads payloads = new LargePayloads();
 
     /** The backlogs that follow the tail, by their filters. */
     final FilterIndex<Backlog> listening = new FilterIndex<>();
@@ -43,7 +45,12 @@ final class Context {
 
     private final long[] counts = new long[BrokerCounter.values().length];
 
-    Context(Exchange.Services services, HubSettings.Broker settings, Executor loop, Executor readers) {
+    Context(
+            Exchange.Services services,
+            HubSettings.Broker settings,
+            Executor loop,
+            Executor readers,
+            Executor decoder) {
         storage = services.storage();
         access = services.access();
         events = services.events();
@@ -52,6 +59,7 @@ final class Context {
         this.loop = loop;
         errands = new Errands(loop, readers, events);
         recorder = new Recorder(storage, loop);
+        decoding = new LargeDecoding(loop, decoder);
     }
 
     HubSettings.BrokerLimits limits() {

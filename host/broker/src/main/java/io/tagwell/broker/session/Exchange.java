@@ -58,6 +58,7 @@ public final class Exchange {
     private final ExecutorService disk =
             Executors.newFixedThreadPool(Errands.AT_ONCE + 1, Threads.named("broker-disk"));
     private final ExecutorService signIns = Executors.newSingleThreadExecutor(Threads.named("broker-sign-in"));
+    private final ExecutorService decoder = Executors.newSingleThreadExecutor(Threads.named("broker-decoder"));
     private final Semaphore batches = new Semaphore(BATCHES_AHEAD);
     private final List<Runnable> stops = new ArrayList<>();
     private final NavigableMap<Long, List<CompletableFuture<Boolean>>> awaited = new TreeMap<>();
@@ -65,10 +66,10 @@ public final class Exchange {
     private long handedThrough;
 
     private Exchange(Services services, HubSettings.Broker settings, Executor loop) {
-        context = new Context(services, settings, loop, this::offLoop);
+        context = new Context(services, settings, loop, whileRunning(disk), whileRunning(decoder));
         sessions = new Sessions(context);
         lobby = new Lobby(context, sessions);
-        checkpoints = new Checkpoints(context, sessions, this::offLoop);
+        checkpoints = new Checkpoints(context, sessions, whileRunning(disk));
         reports = new Reports(context, sessions, lobby);
     }
 
@@ -89,16 +90,17 @@ public final class Exchange {
         exchange.sessions.recover();
         exchange.handedThrough = exchange.context.position;
         loop.execute(exchange.lobby::recover);
-        exchange.stops.add(
-                services.access().onChange(identity -> loop.execute(() -> exchange.lobby.accessChanged(identity))));
+        exchange.stops.add(services.access().onChange(exchange.lobby::noteAccessChange));
         exchange.stops.add(storage.follow(exchange.handedThrough, exchange::handOver)::close);
         return exchange;
     }
 
-    private void offLoop(Runnable work) {
-        if (!disk.isShutdown()) {
-            disk.execute(work);
-        }
+    private static Executor whileRunning(ExecutorService threads) {
+        return work -> {
+            if (!threads.isShutdown()) {
+                threads.execute(work);
+            }
+        };
     }
 
     /** On the follower's thread. */
@@ -186,6 +188,7 @@ public final class Exchange {
             sessions.saveAdvanced();
             context.recorder.retryFailed();
             context.errands.retryFailed();
+            context.payloads.forgetUnused();
         }
         if (ticks % TICKS_PER_CHECKPOINT == 0 && !checkpoints.isBusy()) {
             var unused = checkpoints.save();
@@ -240,6 +243,7 @@ public final class Exchange {
         batches.release(BATCHES_AHEAD);
         stops.forEach(Runnable::run);
         disk.shutdown();
+        decoder.shutdown();
         signIns.shutdown();
     }
 }

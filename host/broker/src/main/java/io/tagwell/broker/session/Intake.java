@@ -110,8 +110,22 @@ final class Intake {
             Envelope envelope = saved && sent.qos() == Qos.EXACTLY_ONCE
                     ? packet.envelope().withPacketId(packet.packetId())
                     : packet.envelope();
-            inlet.accept(message, envelope, reply(sent, packet, Reason.PAYLOAD_FORMAT_INVALID));
+            if (context.decoding.takes(message)) {
+                decodeAside(message, envelope, sent, packet);
+            } else {
+                inlet.accept(message, envelope, reply(sent, packet, Reason.PAYLOAD_FORMAT_INVALID));
+            }
         }
+    }
+
+    /** If the connection ends meanwhile the message is not stored, so it cannot follow its will or its own repeat. */
+    private void decodeAside(Message message, Envelope envelope, Message sent, ClientPacket.Publish packet) {
+        connection.suspend();
+        context.decoding.start(
+                inlet,
+                message,
+                envelope,
+                decoded -> connection.resume(() -> decoded.accept(reply(sent, packet, Reason.PAYLOAD_FORMAT_INVALID))));
     }
 
     private void refuse(Message sent, ClientPacket.Publish packet, Reason reason, String text) {

@@ -14,8 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Decides who may connect, and knows who is connected. A client ID has one connection, and belongs to one identity. */
@@ -36,6 +38,8 @@ final class Lobby {
 
     /** The client IDs of the saved sessions that have no connection. */
     private final Set<String> away = new HashSet<>();
+
+    private final Queue<String> changedIdentities = new ConcurrentLinkedQueue<>();
 
     Lobby(Context context, Sessions sessions) {
         this.context = context;
@@ -240,7 +244,12 @@ final class Lobby {
         List.copyOf(connections.values()).forEach(connection -> connection.passTime(millis));
         long now = context.clock.millis();
         for (Session session : sessions.all()) {
-            if (session.expiresAt() <= now && !connections.containsKey(session.clientId)) {
+            if (!session.ending && session.expiresAt() <= now && !connections.containsKey(session.clientId)) {
+                context.count(BrokerCounter.SESSION_EXPIRED, 1);
+                context.events.info(
+                        SUBJECT,
+                        "The session " + Context.quoted(session.clientId) + " has expired after "
+                                + session.expirySeconds + " seconds away, with any messages that waited for it");
                 end(session);
             }
         }
@@ -259,8 +268,21 @@ final class Lobby {
         }
     }
 
+    /** Any thread may call it. */
+    void noteAccessChange(String identity) {
+        changedIdentities.add(identity);
+        context.loop.execute(this::applyAccessChanges);
+    }
+
+    /** Also called ahead of each packet, since a busy loop reads sockets before it has run all its tasks. */
+    void applyAccessChanges() {
+        for (String identity = changedIdentities.poll(); identity != null; identity = changedIdentities.poll()) {
+            accessChanged(identity);
+        }
+    }
+
     /** A client that is disabled or deleted loses its connections and its sessions. */
-    void accessChanged(String identity) {
+    private void accessChanged(String identity) {
         for (Connection connection : List.copyOf(connections.values())) {
             if (connection.principal().identity().equals(identity)) {
                 connection.refreshRights();

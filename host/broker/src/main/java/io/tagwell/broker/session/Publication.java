@@ -85,6 +85,11 @@ record Publication(
         return asksToBeRetained(stored);
     }
 
+    Publication withPayload(byte[] same) {
+        return new Publication(
+                sequence, topic, encodedTopic, same, envelope, qos, retainedQos, retain, publisher, arrivalMillis);
+    }
+
     int heapBytes() {
         return OVERHEAD_BYTES + 2 * encodedTopic.length + payload.length + envelope.properties().length;
     }

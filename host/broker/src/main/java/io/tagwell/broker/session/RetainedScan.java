@@ -84,7 +84,7 @@ final class RetainedScan {
             retained.forget(entry);
         } else if (message != null && message.sequence() <= current().retainedAt()) {
             // A later one reaches the subscriber from the journal, in its turn.
-            ready.add(message);
+            ready.add(context.payloads.share(message));
         }
     }
 

@@ -226,7 +226,7 @@ final class Window {
             Flight flight = wanted.get(i);
             Publication message = loaded.get(i);
             if (message != null && !message.isCommand()) {
-                flight.message = message;
+                flight.message = context.payloads.share(message);
                 unsentBytes += message.heapBytes();
                 continue;
             }

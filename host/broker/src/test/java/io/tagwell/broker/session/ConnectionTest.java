@@ -124,6 +124,26 @@ class ConnectionTest extends WithRig {
         assertThat(watcher.await(1)).containsExactly("last");
     }
 
+    @Test
+    void aPacketThatIsReadBeforeTheLoopsNextTaskMeetsTheNewRights() {
+        Device device = v5("device").connect();
+        rig.configure("\"Anonymous\": {\"Publish\": [\"open\"]}", 0);
+        device.publish("closed", "1", 1);
+
+        assertThat(device.last(ServerPacket.Answer.class).reason()).isEqualTo(Reason.NOT_AUTHORIZED);
+    }
+
+    @Test
+    void aSessionThatExpiresIsCountedAndLoggedOnce() throws IOException {
+        v5("away").connect().disconnect();
+        v5("clean").clean().connect().disconnect();
+        rig.pass(Duration.ofHours(2));
+
+        assertThat(rig.away()).isEmpty();
+        assertThat(rig.count(BrokerCounter.SESSION_EXPIRED)).isOne();
+        assertThat(rig.events).anyMatch(event -> event.contains("'away' has expired after 3600 seconds"));
+    }
+
     private static ClientDraft reading(String... filters) {
         return new ClientDraft("SCADA", null, List.of(), List.of(filters), null);
     }

@@ -222,4 +222,22 @@ class DeliveryTest extends WithRig {
                         got -> got.packet().qos() + Arrays.toString(got.packet().identifiers()))
                 .containsExactly("2[7, 8]", "1[7]");
     }
+
+    @Test
+    void subscribersShareOneCopyOfALargePayloadThatIsReadBack() {
+        Device absent = v5("absent").connect().subscribe("firmware", 1);
+        absent.disconnect();
+        v5("server").connect().retain("firmware", "x".repeat(100_000));
+        rig.checkpoint();
+        List<Device> fleet = List.of(
+                absent.connect(),
+                v5("a").connect().subscribe("firmware", 1),
+                v5("b").connect().subscribe("firmware", 0));
+        fleet.forEach(device -> device.await(1));
+
+        byte[] first = absent.got.get(0).packet().payload();
+        assertThat(fleet)
+                .allSatisfy(device ->
+                        assertThat(device.got.get(0).packet().payload()).isSameAs(first));
+    }
 }

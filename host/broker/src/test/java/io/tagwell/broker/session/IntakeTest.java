@@ -2,9 +2,12 @@ package io.tagwell.broker.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.Qos;
 import io.tagwell.broker.packet.ClientPacket;
 import io.tagwell.broker.packet.Reason;
 import io.tagwell.broker.packet.ServerPacket;
+import io.tagwell.engine.records.Origin;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -129,5 +132,50 @@ class IntakeTest extends WithRig {
 
         assertThat(device.last(ServerPacket.Goodbye.class).reason()).isEqualTo(Reason.RECEIVE_MAXIMUM_EXCEEDED);
         assertThat(old.finish().unfinished()).isZero();
+    }
+
+    @Test
+    void onlyTheBrokerWritesAClientsErrorsAndOnlyThatClientReadsThem() throws IOException {
+        Device device = v5("d").connect().subscribe("_errors/d", 1);
+        Device other = v5("other").connect().subscribe("_errors/#", 1).subscribe("a", 1);
+        for (Origin.Kind kind : List.of(Origin.Kind.REST, Origin.Kind.SOURCE, Origin.Kind.PLUGIN)) {
+            for (String topic : List.of("_errors/d", "mHv1.0/w/_errors/d")) {
+                Message forged = new Message(topic, new byte[] {'1'}, Qos.AT_LEAST_ONCE, true);
+                assertThat(rig.engine.publish(new Origin(kind, "x"), forged, 1))
+                        .contains("Only the built-in broker publishes under _errors");
+            }
+        }
+        device.publish("$own", "1", 1).publish("a", "last", 1);
+
+        assertThat(device.await(1)).singleElement().asString().contains("$own");
+        assertThat(other.await(1)).containsExactly("last");
+    }
+
+    @Test
+    void aLargePayloadHoldsUpOnlyItsOwnSendersLaterMessagesAndWill() {
+        Device watcher = v5("watcher").connect().subscribe("#", 1);
+        Device camera = v5("camera").withWill("will", 0).connect();
+        Device sensor = v5("sensor").connect();
+        camera.offer("large", "x".repeat(100_000), 1);
+        camera.offer("behind", "1", 1);
+        camera.offer("last", "x".repeat(100_000), 0);
+        camera.drop();
+        sensor.offer("other", "1", 1);
+        watcher.await(5);
+
+        assertThat(watcher.got)
+                .extracting(Device.Got::topic)
+                .containsExactly("other", "large", "behind", "last", "will");
+    }
+
+    @Test
+    void aLargeQos2MessageIsStoredOnceThoughItsConnectionIsTakenOverWhileItIsDecoded() {
+        Device watcher = v5("watcher").connect().subscribe("#", 2);
+        Device camera = v5("camera").connect();
+        camera.offer("large", "x".repeat(100_000), 2);
+        camera.connect().finish().publish("last", "1", 2);
+        watcher.await(2);
+
+        assertThat(watcher.got).extracting(Device.Got::topic).containsExactly("large", "last");
     }
 }

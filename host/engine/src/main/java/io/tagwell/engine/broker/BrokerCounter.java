@@ -15,6 +15,7 @@ public enum BrokerCounter {
     WILL_PERMISSION(Family.CONNECT_REFUSED, "will_permission"),
     PROTOCOL_ERROR(Family.CONNECTIONS_CLOSED, "protocol_error"),
     PACKET_TOO_LARGE(Family.CONNECTIONS_CLOSED, "packet_too_large"),
+    NO_ROOM_FOR_PACKET(Family.CONNECTIONS_CLOSED, "no_room_for_packet"),
     RECEIVE_MAXIMUM(Family.CONNECTIONS_CLOSED, "receive_maximum"),
     KEEP_ALIVE(Family.CONNECTIONS_CLOSED, "keep_alive"),
     TAKEN_OVER(Family.CONNECTIONS_CLOSED, "taken_over"),
@@ -30,6 +31,7 @@ public enum BrokerCounter {
     EXPIRED(Family.MESSAGES_DROPPED, "expired"),
     TOO_LARGE_FOR_CLIENT(Family.MESSAGES_DROPPED, "too_large_for_client"),
     OFFLINE_CAP(Family.SESSIONS_NOT_KEPT, "offline_cap"),
+    SESSION_EXPIRED(Family.SESSIONS_NOT_KEPT, "expired"),
     RETAINED_LIMIT(Family.NOT_RETAINED, "limit");
 
     /** A metric, named as its constant is. */
@@ -42,7 +44,7 @@ public enum BrokerCounter {
         PUBLISHES_REFUSED("Messages from devices that were not stored"),
         SUBSCRIPTIONS_REFUSED("Filters that were not granted"),
         MESSAGES_DROPPED("Stored messages that a subscriber did not get"),
-        SESSIONS_NOT_KEPT("Saved sessions that ended with their connection"),
+        SESSIONS_NOT_KEPT("Saved sessions that ended for want of room, or expired"),
         NOT_RETAINED("Messages that were delivered but could not be retained");
 
         private final String help;

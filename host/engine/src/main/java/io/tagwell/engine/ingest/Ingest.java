@@ -4,6 +4,7 @@ import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
 import io.tagwell.api.value.Micros;
+import io.tagwell.engine.access.Namespace;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.payload.DecodeContext;
@@ -142,7 +143,7 @@ public final class Ingest {
         }
     }
 
-    void accept(Inlet inlet, Message message, Envelope envelope, Outcome outcome) {
+    Inlet.Decoded decode(Inlet inlet, Message message, Envelope envelope) {
         long now = Micros.of(clock.instant());
         boolean decoded = inlet.origin().bringsData() && !SparkplugTopics.isCommand(message.topic());
         DecoderRule rule = rules.of(message.topic());
@@ -154,24 +155,25 @@ public final class Ingest {
                     ? PayloadDecoder.decode(message.topic(), message.payload(), now, rule, new Context(message.topic()))
                     : List.of();
         } catch (RefusedPayloadException e) {
-            refuse(inlet, message, message.payload().length, String.valueOf(e.getMessage()), outcome);
-            return;
+            return outcome -> refuse(inlet, message, message.payload().length, String.valueOf(e.getMessage()), outcome);
         }
         long fingerprint = decoded ? Fingerprint.of(message.payload()) : 0;
         String decoder = decoded && !builtIn && message.payload().length > 0 ? rule.format() : "";
-        synchronized (this) {
-            if (isAdmitted(
-                    inlet, inlet.usesReserve() ? admission.obstacleToReserve() : admission.obstacle(), outcome)) {
-                Topic topic = dictionary.obtainTopic(message.topic());
-                boolean repeat = decoded && topic != null && sampler.repeats(topic, fingerprint);
-                if (repeat && message.retained() && inlet.origin().kind() == Origin.Kind.SOURCE) {
-                    // A broker sends its retained messages again on each subscribe.
-                    appender.append(inlet, List.of(new Barrier()), null, outcome);
-                } else {
-                    store(inlet, message, envelope, topic, readings, rule, decoder, now, outcome);
+        return outcome -> {
+            synchronized (this) {
+                if (isAdmitted(
+                        inlet, inlet.usesReserve() ? admission.obstacleToReserve() : admission.obstacle(), outcome)) {
+                    Topic topic = dictionary.obtainTopic(message.topic());
+                    boolean repeat = decoded && topic != null && sampler.repeats(topic, fingerprint);
+                    if (repeat && message.retained() && inlet.origin().kind() == Origin.Kind.SOURCE) {
+                        // A broker sends its retained messages again on each subscribe.
+                        appender.append(inlet, List.of(new Barrier()), null, outcome);
+                    } else {
+                        store(inlet, message, envelope, topic, readings, rule, decoder, now, outcome);
+                    }
                 }
             }
-        }
+        };
     }
 
     private void check(Origin origin, Message message) throws RefusedPayloadException {
@@ -181,6 +183,9 @@ public final class Ingest {
         }
         if (message.topic().startsWith("$")) {
             throw new RefusedPayloadException("Topics that start with $ are a broker's own");
+        }
+        if (origin.kind() != Origin.Kind.BROKER && Namespace.isErrors(message.topic())) {
+            throw new RefusedPayloadException("Only the built-in broker publishes under _errors");
         }
         if (message.payload().length > Message.MAX_PAYLOAD_BYTES) {
             throw new RefusedPayloadException(TOO_LARGE);

@@ -19,6 +19,12 @@ import org.slf4j.LoggerFactory;
 public final class Inlet {
     private static final Logger LOG = LoggerFactory.getLogger(Inlet.class);
 
+    /** A message that is decoded, and has no place in the order yet. */
+    public interface Decoded {
+        /** Gives it its place, and never waits for the disk. */
+        void accept(Outcome outcome);
+    }
+
     private final Ingest ingest;
     private final Origin origin;
     private final boolean usesReserve;
@@ -37,15 +43,32 @@ public final class Inlet {
 
     /** The same for a device's message, whose envelope is stored in the one record with it. */
     public void accept(Message message, Envelope envelope, Outcome outcome) {
+        decode(message, envelope).accept(outcome);
+    }
+
+    /** The slow half of {@link #accept}, which stores nothing: for a sender that has it done on another thread. */
+    public Decoded decode(Message message, Envelope envelope) {
+        Decoded decoded;
         try {
-            ingest.accept(this, message, envelope, outcome);
+            decoded = ingest.decode(this, message, envelope);
         } catch (RuntimeException | Error e) {
-            // The sender must hear an outcome, and no later message may be stored ahead of this one.
-            LOG.error("A message could not be taken", e);
-            IOException cause = new IOException("The hub failed: " + e, e);
-            fail(cause);
-            outcome.failed(cause);
+            return outcome -> failAt(e, outcome);
         }
+        return outcome -> {
+            try {
+                decoded.accept(outcome);
+            } catch (RuntimeException | Error e) {
+                failAt(e, outcome);
+            }
+        };
+    }
+
+    /** The sender must hear an outcome, and no later message may be stored ahead of this one. */
+    private void failAt(Throwable fault, Outcome outcome) {
+        LOG.error("A message could not be taken", fault);
+        IOException cause = new IOException("The hub failed: " + fault, fault);
+        fail(cause);
+        outcome.failed(cause);
     }
 
     /** As {@link #accept}, for a sender that may wait: a large message first waits until the heap has room for it. */
