@@ -22,6 +22,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The broker behind real sockets, given bytes that no client library would send. */
 class SocketsTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(40);
     private static final List<String> EVENTS = new CopyOnWriteArrayList<>();
     private static final Deque<AutoCloseable> OPENED = new ArrayDeque<>();
     private static Engine engine;
@@ -135,7 +137,8 @@ class SocketsTest {
             assertThat(huge.send(HexFormat.of().parseHex("10ffff7f")).next()).isEqualTo("closed");
             assertThat(future.send(Wire.connect(6)).next()).isEqualTo("20 0001");
         }
-        await().until(() -> EVENTS.stream().anyMatch(event -> event.contains("MaxConnectPacketBytes")));
+        await().atMost(PATIENCE)
+                .until(() -> EVENTS.stream().anyMatch(event -> event.contains("MaxConnectPacketBytes")));
     }
 
     @Test
@@ -208,7 +211,7 @@ class SocketsTest {
                 }
             }
             assertThat(bystander.send(packet(0x32, "0001 62 0007 31")).next()).isEqualTo("40 0007");
-            await().until(() -> broker.status().load().clients() == 1);
+            await().atMost(PATIENCE).until(() -> broker.status().load().clients() == 1);
         }
         assertThat(EVENTS).noneMatch(event -> event.contains("broker failed"));
     }

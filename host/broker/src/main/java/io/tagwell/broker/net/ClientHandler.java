@@ -47,12 +47,13 @@ final class ClientHandler extends ChannelInboundHandlerAdapter {
     private boolean decoded;
 
     /** @param onSignedIn runs when the socket no longer counts as a stranger's */
-    ClientHandler(Exchange exchange, Channel channel, InetAddress address, Runnable onSignedIn) {
+    ClientHandler(
+            Exchange exchange, Channel channel, InetAddress address, PartialPackets partial, Runnable onSignedIn) {
         this.exchange = exchange;
         this.channel = channel;
         this.onSignedIn = onSignedIn;
         link = new SocketLink(channel, address, this::welcomed);
-        framer = new Framer(exchange.limits().maxConnectPacketBytes());
+        framer = new Framer(exchange.limits().maxConnectPacketBytes(), partial);
         deadline = channel.eventLoop()
                 .schedule(
                         () -> turnAway(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.tagwell.broker.packet.ClientPacket;
@@ -27,10 +28,12 @@ final class Framer extends ByteToMessageDecoder {
         DISCARDING
     }
 
+    private final PartialPackets partial;
     private State state = State.FIRST;
     private int maxBytes;
 
-    Framer(int maxConnectBytes) {
+    Framer(int maxConnectBytes, PartialPackets partial) {
+        this.partial = partial;
         maxBytes = maxConnectBytes;
     }
 
@@ -40,6 +43,26 @@ final class Framer extends ByteToMessageDecoder {
             state = State.OPEN;
             maxBytes = maxPacketBytes;
         }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
+        super.channelRead(context, message);
+        for (ChannelHandlerContext silent : partial.hold(context, state == State.OPEN ? actualReadableBytes() : 0)) {
+            ((Framer) silent.handler()).giveUp(silent);
+        }
+    }
+
+    private void giveUp(ChannelHandlerContext context) throws Exception {
+        state = State.DISCARDING;
+        super.channelRead(context, Unpooled.EMPTY_BUFFER);
+        context.fireChannelRead(new ClientPacket.Invalid(
+                Reason.SERVER_BUSY, "Too many large packets are arriving at once for the hub's memory"));
+    }
+
+    @Override
+    protected void handlerRemoved0(ChannelHandlerContext context) {
+        partial.release(context);
     }
 
     @Override

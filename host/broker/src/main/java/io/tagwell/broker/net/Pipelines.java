@@ -35,7 +35,9 @@ public final class Pipelines {
 
     private final Exchange exchange;
     private final Engines engines;
-    private final Executor handshakes;
+    private final Handshakes handshakes;
+    private final PartialPackets partial =
+            new PartialPackets(Runtime.getRuntime().maxMemory() / 4);
     private int strangers;
     private long strangersBytes;
 
@@ -43,17 +45,17 @@ public final class Pipelines {
     public Pipelines(Exchange exchange, Engines engines, Executor handshakes) {
         this.exchange = exchange;
         this.engines = engines;
-        this.handshakes = handshakes;
+        this.handshakes = new Handshakes(handshakes);
     }
 
     void open(Channel channel, InetAddress address, Endpoint endpoint) {
         HubSettings.BrokerLimits limits = exchange.limits();
         Stranger stranger = new Stranger((long) limits.maxConnectPacketBytes() + HANDSHAKE_BYTES);
-        ClientHandler handler = new ClientHandler(exchange, channel, address, () -> stranger.leave(channel));
+        ClientHandler handler = new ClientHandler(exchange, channel, address, partial, () -> stranger.leave(channel));
         ChannelPipeline pipeline = channel.pipeline().addLast(stranger);
         if (endpoint.tls()) {
             try {
-                pipeline.addLast(new SslHandler(engines.next(), handshakes));
+                pipeline.addLast(new SslHandler(engines.next(), handshakes.of(channel)));
             } catch (SSLException e) {
                 handler.turnAway(BrokerCounter.TLS_HANDSHAKE, String.valueOf(e.getMessage()));
                 return;

@@ -50,7 +50,7 @@ public sealed interface ClientPacket {
 
     record Disconnect(boolean withWill, long sessionExpirySeconds) implements ClientPacket {}
 
-    /** Bytes that break the protocol. Nothing follows them. */
+    /** Bytes that break the protocol, or that there is no room for. Nothing follows them. */
     record Invalid(Reason reason, String cause) implements ClientPacket {}
 
     /** A PUBLISH past the limit, of which only the start was read. Nothing follows it. */
