@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class Subscriber {
     private static final int FILTER_OVERHEAD_BYTES = 200;
 
+    private static final int USUAL_LEVELS = 16;
+    private static final int USUAL_CHARS = 256;
+
     private final Context context;
     private final Connection connection;
     private final Replies replies;
@@ -31,11 +34,25 @@ final class Subscriber {
     /** The replies whose changes have not come back, in order. */
     private final Deque<Outcome> unapplied = new ArrayDeque<>(0);
 
+    /** What its filters count against the limit. */
+    private long weight;
+
     Subscriber(Context context, Connection connection, Replies replies, Session session) {
         this.context = context;
         this.connection = connection;
         this.replies = replies;
-        session.subscriptions.all().forEach(subscription -> filters.add(subscription.text()));
+        session.subscriptions.all().forEach(subscription -> note(subscription.text()));
+    }
+
+    private void note(String filter) {
+        if (filters.add(filter)) {
+            weight += weightOf(filter);
+        }
+    }
+
+    /** Each level is a node in two indexes, so a long filter costs the memory of several. */
+    private static long weightOf(String filter) {
+        return 1 + Math.max(filter.chars().filter(c -> c == '/').count() / USUAL_LEVELS, filter.length() / USUAL_CHARS);
     }
 
     void subscribe(ClientPacket.Subscribe packet) {
@@ -82,14 +99,14 @@ final class Subscriber {
                     "The client may read nothing that it matches");
         }
         int most = context.limits().maxSubscriptions();
-        if (filters.size() >= most && !filters.contains(text)) {
+        if (weight + weightOf(text) > most && !filters.contains(text)) {
             return refuse(
                     BrokerCounter.SUBSCRIBE_LIMIT,
                     Reason.QUOTA_EXCEEDED,
                     text,
                     "The client is at Broker:Limits:MaxSubscriptions, " + most);
         }
-        filters.add(text);
+        note(text);
         int qos = text.startsWith(Subscription.SHARE) ? Math.min(request.qos(), SharedGroup.MAX_QOS) : request.qos();
         Subscription.Options options = new Subscription.Options(
                 qos, request.noLocal(), request.retainAsPublished(), request.retainHandling(), identifier);
@@ -114,6 +131,7 @@ final class Subscriber {
             reasons.add(existed ? Reason.SUCCESS : Reason.NO_SUBSCRIPTION_EXISTED);
             if (existed) {
                 removed.add(filter);
+                weight -= weightOf(filter);
             }
         }
         record(

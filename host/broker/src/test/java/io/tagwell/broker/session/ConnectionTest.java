@@ -144,6 +144,19 @@ class ConnectionTest extends WithRig {
         assertThat(rig.events).anyMatch(event -> event.contains("'away' has expired after 3600 seconds"));
     }
 
+    @Test
+    void aLongFilterCountsAsSeveralSubscriptionsAlsoAfterAReturn() {
+        rig.configure(Rig.OPEN_TO_ALL + ", \"Limits\": {\"MaxSubscriptions\": 4}", 0);
+        String deep = "a/".repeat(32) + "#";
+        Device device = v5("device").connect().subscribe(deep, 1).connect();
+        ClientPacket.Request wide = new ClientPacket.Request("b".repeat(256), 1, false, false, 0);
+        assertThat(device.subscribe(wide, 0)).isEqualTo(Reason.QUOTA_EXCEEDED);
+        device.send(new ClientPacket.Unsubscribe(2, List.of(deep)));
+
+        assertThat(device.subscribe(wide, 0)).isEqualTo(Reason.granted(1));
+        assertThat(rig.count(BrokerCounter.SUBSCRIBE_LIMIT)).isOne();
+    }
+
     private static ClientDraft reading(String... filters) {
         return new ClientDraft("SCADA", null, List.of(), List.of(filters), null);
     }
