@@ -17,10 +17,13 @@ import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
 import io.tagwell.store.history.embedded.HistoryOptions;
 import io.tagwell.store.journal.JournalOptions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -31,6 +34,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,6 +51,7 @@ class SocketsTest {
     private static final Deque<AutoCloseable> OPENED = new ArrayDeque<>();
     private static Engine engine;
     private static Broker broker;
+    private static ServerTls tls;
     private static int port;
 
     private static HubSettings settings(int listenOn) {
@@ -56,9 +62,7 @@ class SocketsTest {
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = freePort();
         HubSettings settings = settings(port);
         Events events = (kind, severity, subject, message) -> EVENTS.add(message);
         Clock clock = Clock.systemUTC();
@@ -78,9 +82,15 @@ class SocketsTest {
                 new Plugins(events),
                 events));
         Access access = opened(Access.open(home, disk, settings, events, clock));
-        ServerTls tls = opened(ServerTls.open(home, disk, settings, events, clock));
+        tls = opened(ServerTls.open(home, disk, settings, events, clock));
         broker = opened(
                 Broker.start(new Exchange.Services(engine.brokerStorage(), access, events, clock), tls, settings));
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 
     private static <T extends AutoCloseable> T opened(T part) {
@@ -231,5 +241,44 @@ class SocketsTest {
         }
         broker.apply(settings(port));
         assertThat(broker.status().warning()).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"82, 0001 00, 0001 61 00", "32, 0001 61 0001 e0c65b, 26 0000 0000", "30, 0001 61 e0c65b, 26 0000 0000"})
+    void aPacketOfTooManyFieldsIsRefusedUnread(String first, String start, String field) throws IOException {
+        try (Wire client = new Wire(port).connected(5)) {
+            client.send(packet(Integer.parseInt(first, 16), start + field.repeat(300_000)));
+
+            assertThat(client.next()).startsWith("e0 95");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
+    void aClientIsServedOverTls(String version) throws Exception {
+        HubSettings secure = HubSettings.parse("""
+        {"Broker": {"Port": %d, "TlsHost": "127.0.0.1", "TlsPort": %d}, "Tls": {"Enabled": true}}
+        """.formatted(port, freePort()));
+        tls.apply(secure);
+        broker.apply(secure);
+        KeyStore trusted = KeyStore.getInstance("PKCS12");
+        trusted.load(null, null);
+        trusted.setCertificateEntry(
+                "hub",
+                CertificateFactory.getInstance("X.509")
+                        .generateCertificate(new ByteArrayInputStream(
+                                tls.authorityPem().orElseThrow().getBytes(UTF_8))));
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(trusted);
+        SSLContext context = SSLContext.getInstance(version);
+        context.init(null, trust.getTrustManagers(), null);
+        try (Wire client = new Wire(context.getSocketFactory()
+                .createSocket(InetAddress.getLoopbackAddress(), secure.broker().tlsPort()))) {
+            assertThat(client.connected(4).send(packet(0x32, "0001 62 0007 31")).next())
+                    .isEqualTo("40 0007");
+        } finally {
+            broker.apply(settings(port));
+            tls.apply(settings(port));
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.tagwell.broker.net;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -73,6 +74,13 @@ final class ClientHandler extends ChannelInboundHandlerAdapter {
     private final class OnePacketEach extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext context, Object frame) {
+            if (connection != null
+                    && frame instanceof ByteBuf packet
+                    && FieldLimit.isPassedBy(packet, link.protocol())) {
+                packet.release();
+                context.fireChannelRead(FieldLimit.REFUSAL);
+                return;
+            }
             decoded = false;
             context.fireChannelRead(frame);
             if (!decoded) {
