@@ -68,6 +68,11 @@ final class DecoderCursor {
         return cursor;
     }
 
+    /** Whether the format has ever had a cursor, a discarded one included. */
+    static boolean hasExisted(StateStore store, String format) throws IOException {
+        return store.get(PROGRESS_PREFIX + format.toLowerCase(Locale.ROOT)).isPresent();
+    }
+
     /** The last sequence that a stored cursor names, which the journal must never give out again. */
     static long furthest(StateStore store) throws IOException {
         long furthest = 0;
@@ -162,7 +167,7 @@ final class DecoderCursor {
 
     /** Gives up the messages that wait. They stay stored only as long as the journal keeps them for others. */
     void delete() throws IOException {
-        hub.state().commit(new Changes().delete(key(PREFIX)).delete(key(PROGRESS_PREFIX)));
+        hub.state().commit(new Changes().delete(key(PREFIX)));
         feed.close();
     }
 

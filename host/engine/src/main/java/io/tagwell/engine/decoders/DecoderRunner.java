@@ -42,6 +42,9 @@ final class DecoderRunner extends Supervisor {
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
     private static final Duration CATCH_UP_TIME = Duration.ofSeconds(2);
 
+    /** @param upToDate whether it has seen every message that was acknowledged before it was asked for */
+    record Asked(OpenDecoder decoder, boolean upToDate) {}
+
     private final HubServices hub;
     private final DecoderFactory factory;
     private final Format format;
@@ -63,8 +66,9 @@ final class DecoderRunner extends Supervisor {
     }
 
     /** The decoder, once it has seen every message that was acknowledged before the call, if that does not take long. */
-    Optional<OpenDecoder> caughtUp() throws IOException {
+    Optional<Asked> caughtUp() throws IOException {
         hub.router().awaitTail();
+        long tail = hub.router().position();
         Session session = current;
         if (session == null) {
             return Optional.empty();
@@ -72,10 +76,10 @@ final class DecoderRunner extends Supervisor {
         CompletableFuture<Boolean> reached = new CompletableFuture<>();
         session.askers.add(reached);
         wake();
-        reached.completeOnTimeout(false, CATCH_UP_TIME.toMillis(), TimeUnit.MILLISECONDS)
+        boolean idle = reached.completeOnTimeout(false, CATCH_UP_TIME.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         session.askers.removeIf(CompletableFuture::isDone);
-        return Optional.of(session.decoder);
+        return Optional.of(new Asked(session.decoder, idle || session.seenThrough >= tail));
     }
 
     @Override
@@ -115,6 +119,7 @@ final class DecoderRunner extends Supervisor {
         private final List<OpenDecoder.Decoded> held = new ArrayList<>();
         private final AtomicInteger pending = new AtomicInteger();
         private volatile @Nullable IOException failure;
+        private volatile long seenThrough;
         private long taken = cursor.feed().cursor();
         private long unsaved;
         private long heldSamples;
@@ -161,12 +166,15 @@ final class DecoderRunner extends Supervisor {
 
         private boolean decodeSome() throws PluginFailure, IOException {
             long before = unsaved;
+            long routed = hub.router().position();
             List<Routed> records = take();
+            long through = cursor.feed().hasMore() ? taken : Math.max(taken, routed);
             if (!records.isEmpty()) {
                 for (OpenDecoder.Decoded decoded : await(calls.submit(() -> decoder.decode(records)))) {
                     hold(decoded);
                 }
             }
+            seenThrough = through;
             return unsaved > before;
         }
 

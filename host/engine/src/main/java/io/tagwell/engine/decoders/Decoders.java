@@ -88,6 +88,14 @@ public final class Decoders {
                         () -> sparkplug ? settings.sparkplug() : NO_SECTION)));
     }
 
+    /** Keeps a format's messages for a plugin that is yet to be seen, unless its cursor has been discarded. */
+    public synchronized void expect(String format) throws IOException {
+        if (!DecoderCursor.hasExisted(hub.state(), format)) {
+            add(DecoderCursor.create(hub, format));
+            slots.values().forEach(this::run);
+        }
+    }
+
     /** Call it before ingest gets the rules, so that no message of a new format precedes its cursor. */
     @SuppressWarnings("ReferenceEquality")
     public synchronized void apply(HubSettings changed) throws IOException {
@@ -154,19 +162,25 @@ public final class Decoders {
     /** See {@link Decoder#describe}. */
     public Optional<String> describe(String format, @Nullable String topic)
             throws IOException, SetupException, UnavailableException {
-        return open(format).describe(topic);
+        return open(format).decoder().describe(topic);
     }
 
     /** Makes a {@link Decoder#command} and sends it. Nothing if the decoder knows no such series. */
     public Optional<Command> command(String format, String topic, String field, Value value)
             throws IOException, SetupException, UnavailableException {
-        return open(format).command(topic, field, value);
+        DecoderRunner.Asked asked = open(format);
+        if (!asked.upToDate()) {
+            // Among the messages that wait may be a death, or a birth that gives the address to another metric.
+            throw new UnavailableException(
+                    "The plugin for " + format + " is behind with its messages, and a command is not kept for later");
+        }
+        return asked.decoder().command(topic, field, value);
     }
 
-    private OpenDecoder open(String format) throws IOException, UnavailableException {
+    private DecoderRunner.Asked open(String format) throws IOException, UnavailableException {
         Slot slot = slots.get(format);
         DecoderRunner runner = slot == null ? null : slot.runner;
-        return (runner == null ? Optional.<OpenDecoder>empty() : runner.caughtUp())
+        return (runner == null ? Optional.<DecoderRunner.Asked>empty() : runner.caughtUp())
                 .orElseThrow(() -> new UnavailableException("The plugin for " + format + " is not running"));
     }
 

@@ -248,6 +248,11 @@ public final class Engine implements Closeable {
         }
     }
 
+    /** See {@link Decoders#expect}. */
+    void expectDecoder(String format) {
+        attempt("start the decoders", () -> decoders.expect(format));
+    }
+
     /** Asks for the configuration only when its turn has come, so that an older one never follows a newer. */
     void apply(Supplier<ConfigSnapshot> newest) {
         applying.lock();

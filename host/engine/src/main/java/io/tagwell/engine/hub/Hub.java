@@ -2,6 +2,7 @@ package io.tagwell.engine.hub;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.engine.access.Access;
 import io.tagwell.engine.access.AdminToken;
 import io.tagwell.engine.broker.BrokerControl;
@@ -101,6 +102,8 @@ public final class Hub implements Closeable {
             events.close();
             throw e;
         }
+        // No rule names this format, and on the very first start its messages can come before its plugin.
+        hub.engine.expectDecoder(SparkplugSettings.FORMAT);
         // These two come first, so that later listeners find the new rights and certificate in force.
         hub.configuration.onChange(snapshot -> hub.access.apply(snapshot.settings()));
         hub.configuration.onChange(snapshot -> hub.tls.apply(snapshot.settings()));

@@ -1,5 +1,6 @@
 package io.tagwell.engine.sources;
 
+import io.tagwell.api.UnavailableException;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.source.Source;
@@ -14,6 +15,7 @@ import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.threads.Backoff;
 import io.tagwell.engine.threads.Deadline;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one source open. The source reconnects by itself; it is opened anew only if it, or storing, fails. */
 final class SourceRunner extends Supervisor {
     private static final Duration RETIRE_TIME = Duration.ofSeconds(10);
+    private static final Duration COMMAND_LIFE = Duration.ofSeconds(2);
 
     /** @param successor nothing if the record is deleted */
     private record Retirement(Optional<Settings> successor) {}
@@ -102,10 +105,15 @@ final class SourceRunner extends Supervisor {
         }
     }
 
-    /** Nothing if the source is not open. */
+    /** Nothing if the source is not open. A command that has had to wait for the source's thread fails unsent. */
     Optional<CompletableFuture<Boolean>> send(Message command) {
+        Instant given = hub.clock().instant();
         return Optional.ofNullable(current)
                 .map(open -> open.calls().submit(() -> {
+                    if (Duration.between(given, hub.clock().instant()).abs().compareTo(COMMAND_LIFE) >= 0) {
+                        throw new UnavailableException(
+                                "The source " + id + " was busy, and a command is not kept for later");
+                    }
                     open.source().send(command);
                     return true;
                 }));

@@ -3,7 +3,9 @@ package io.tagwell.engine.hub;
 import static io.tagwell.engine.hub.Rig.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tagwell.api.decoder.Command;
 import io.tagwell.api.decoder.DeclaredWorld;
 import io.tagwell.api.decoder.Decoder;
 import io.tagwell.api.decoder.DecoderContext;
@@ -12,6 +14,7 @@ import io.tagwell.api.decoder.ReceivedMessage;
 import io.tagwell.api.decoder.SampleSink;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
@@ -20,16 +23,20 @@ import io.tagwell.engine.model.WorldId;
 import io.tagwell.engine.payload.DecoderRule;
 import io.tagwell.engine.records.Origin;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the host does for a decoder besides storing its samples. */
 class DecoderServicesTest {
@@ -38,12 +45,15 @@ class DecoderServicesTest {
     private static final class Script implements DecoderFactory {
         final AtomicInteger snapshots = new AtomicInteger();
         final List<String> interruptions = new CopyOnWriteArrayList<>();
+        final List<String> heard = new CopyOnWriteArrayList<>();
+        final CompletableFuture<Void> released = new CompletableFuture<>();
+        String format = "Script";
         volatile DecoderContext context;
         int snapshotBytes;
 
         @Override
         public String format() {
-            return "Script";
+            return format;
         }
 
         @Override
@@ -57,9 +67,11 @@ class DecoderServicesTest {
                     String word = new String(message.message().payload(), UTF_8);
                     long now = message.arrivalMicros();
                     given.count(word);
+                    heard.add(word);
                     switch (word) {
                         case "blink" ->
                             samples.add("dev", "blink", now, Value.TRUE, Quality.GOOD, SampleSink.Timing.TRANSIENT);
+                        case "stall" -> released.join();
                         case "half" -> samples.refuse("Half of it is missing");
                         case "birth" -> {
                             born++;
@@ -93,6 +105,12 @@ class DecoderServicesTest {
                             ? Optional.empty()
                             : Optional.of(new DeclaredWorld(
                                     "scripted", "{\"types\":[{\"uri\":\"urn:T\"}],\"instances\":[" + instances + "]}"));
+                }
+
+                @Override
+                public Optional<Command> command(String topic, String field, Value value) {
+                    heard.add("command");
+                    return Optional.empty();
                 }
 
                 @Override
@@ -168,6 +186,53 @@ class DecoderServicesTest {
             assertThat(rig.events.stream().filter(event -> event.contains("main/scripted")))
                     .hasSizeLessThanOrEqualTo(3);
             assertThat(rig.engine.decoders().describe("Script", null)).hasValue("{\"born\":300}");
+        }
+    }
+
+    @Test
+    void sparkplugMessagesThatPrecedeThePluginOnTheFirstStartAreDecoded(@TempDir Path home) throws IOException {
+        script.format = SparkplugSettings.FORMAT;
+        Message early = new Message("spBv1.0/g/NDATA/n", "early".getBytes(UTF_8), Qos.AT_LEAST_ONCE, false);
+        try (Hub hub = Hub.start(home, Map.of())) {
+            assertThat(hub.engine().publish(Origin.REST, early, 5)).isEmpty();
+            hub.engine().series();
+            hub.plugins().addDecoder(script, 1);
+            eventually(() -> script.heard.contains("early"));
+        }
+    }
+
+    @Test
+    void anExpectedFormatThatIsDiscardedStaysSoUntilItsPluginComes() throws IOException {
+        try (Rig rig = new Rig(1).start()) {
+            rig.engine.expectDecoder("Script");
+            assertThat(rig.engine.decoders().discard("Script")).isTrue();
+            rig.restart();
+            rig.engine.expectDecoder("Script");
+            assertThat(rig.engine.decoders().status()).isEmpty();
+            rig.plugins.addDecoder(script, 1);
+            rig.apply();
+            eventually(() -> script.context != null);
+        }
+    }
+
+    @Test
+    void noCommandIsMadeByADecoderThatIsBehind() throws IOException {
+        try (Rig rig = rig()) {
+            rig.publish("in", "stall");
+            eventually(() -> script.heard.contains("stall"));
+            rig.publish("in", "death");
+            try {
+                assertThatThrownBy(() -> rig.engine.decoders().command("Script", "dev", "word", Value.TRUE))
+                        .hasMessageContaining("is behind");
+            } finally {
+                script.released.complete(null);
+            }
+            drain(rig);
+            eventually(() -> rig.engine
+                    .decoders()
+                    .command("Script", "dev", "word", Value.TRUE)
+                    .isEmpty());
+            assertThat(script.heard).containsExactly("stall", "death", "command");
         }
     }
 

@@ -16,6 +16,8 @@ import io.tagwell.api.source.SourceFactory;
 import io.tagwell.engine.config.SourceConfig;
 import io.tagwell.engine.plugins.Condition;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.Test;
 class SourceTest {
     private final List<String> calls = new CopyOnWriteArrayList<>();
     private final List<SourceContext> opened = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> linkMoves = new CompletableFuture<>();
     private Rig rig;
 
     private final SourceFactory factory = new SourceFactory() {
@@ -41,6 +44,12 @@ class SourceTest {
             opened.add(context);
             context.status(Status.RUNNING, null);
             return new Source() {
+                @Override
+                public void send(Message command) {
+                    calls.add("send " + command.topic());
+                    linkMoves.join();
+                }
+
                 @Override
                 public void retire(Optional<Settings> successor) {
                     calls.add("retire "
@@ -145,6 +154,25 @@ class SourceTest {
 
         eventually(() -> calls.stream().filter("close"::equals).count() == 3);
         assertThat(calls).containsExactly("retire two", "close", "close", "retire for good", "close");
+    }
+
+    @Test
+    void aCommandThatHasWaitedBehindAnotherIsNotSent() {
+        rig.clockStoppedAt = Instant.now();
+        awaitRunning();
+        eventually(() -> !send("first").isCompletedExceptionally());
+        eventually(() -> calls.contains("send first"));
+        CompletableFuture<?> late = send("late");
+        rig.clockAhead = Duration.ofSeconds(2);
+        linkMoves.complete(null);
+
+        assertThat(late).failsWithin(Duration.ofMinutes(1)).withThrowableThat().withMessageContaining("not kept");
+        assertThat(send("fresh")).succeedsWithin(Duration.ofMinutes(1));
+        assertThat(calls).containsExactly("send first", "send fresh");
+    }
+
+    private CompletableFuture<?> send(String topic) {
+        return rig.engine.sources().send("s", new Message(topic, new byte[0], Qos.AT_MOST_ONCE, false));
     }
 
     /** Its acknowledgments run on the thread that opened it, so one shows that opening has returned. */
