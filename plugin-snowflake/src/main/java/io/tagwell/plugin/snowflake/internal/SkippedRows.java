@@ -20,7 +20,7 @@ final class SkippedRows {
     SkippedRows(DestinationContext context, ChannelId channel, ChannelStatus opened) throws IOException {
         this.context = context;
         this.channel = channel;
-        key = "skipped/" + UUID.nameUUIDFromBytes(channel.path().getBytes(UTF_8));
+        key = "skipped-v1/" + UUID.nameUUIDFromBytes(channel.path().getBytes(UTF_8));
         told = context.state()
                 .get(key)
                 .map(bytes -> ByteBuffer.wrap(bytes).getLong())
