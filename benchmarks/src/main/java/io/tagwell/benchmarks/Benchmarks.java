@@ -19,6 +19,7 @@ public final class Benchmarks {
         all.put("broker", new BrokerBenchmark());
         all.put("slow-sync", new SlowSyncBenchmark());
         all.put("clients", new ClientsBenchmark());
+        all.put("rows", new RowsBenchmark());
         all.put("sparkplug", new SparkplugBenchmark());
         all.put("kafka", new KafkaBenchmark());
         return all;

@@ -61,10 +61,14 @@ final class MqttWire implements Closeable {
 
     /** Publishes with up to {@code window} unacknowledged, and returns when all are acknowledged. */
     void publish(String topic, int count, int window, IntFunction<byte[]> payloads) throws IOException {
-        byte[] name = topic.getBytes(UTF_8);
+        publish(number -> topic, count, window, payloads);
+    }
+
+    void publish(IntFunction<String> topics, int count, int window, IntFunction<byte[]> payloads) throws IOException {
         int sent = 0;
         for (int acknowledged = 0; acknowledged < count; acknowledged++) {
             for (; sent < count && sent - acknowledged < window; sent++) {
+                byte[] name = topics.apply(sent).getBytes(UTF_8);
                 byte[] payload = payloads.apply(sent);
                 header(PUBLISH_QOS_1, 4 + name.length + payload.length);
                 out.writeShort(name.length);
