@@ -22,7 +22,9 @@ final class RowsBenchmark implements Benchmark {
     @Override
     public void run(Figures figures, Path scratch) throws Exception {
         try (Hub hub = Hub.create()) {
-            hub.settings(Load.OPEN_BROKER).deploy("discard.jar", PluginJars.build("discard", "1.0.0", DiscardFactory.class)).start();
+            hub.settings(Load.OPEN_BROKER)
+                    .deploy("discard.jar", PluginJars.build("discard", "1.0.0", DiscardFactory.class))
+                    .start();
             putModel(hub, 1000);
             double empty = liveMegabytes(hub);
             for (int instances : List.of(INSTANCES / 10, INSTANCES)) {
@@ -53,7 +55,9 @@ final class RowsBenchmark implements Benchmark {
     /** Returns how many seconds it took. */
     private static double putModel(Hub hub, int instances) {
         String model = IntStream.range(0, instances)
-                .mapToObj(n -> "{\"uri\":\"urn:b:P%d\",\"type\":\"urn:b:Pump\",\"topic\":\"plant/%d\",\"values\":{\"urn:b:size\":%d}}".formatted(n, n, n))
+                .mapToObj(n ->
+                        "{\"uri\":\"urn:b:P%d\",\"type\":\"urn:b:Pump\",\"topic\":\"plant/%d\",\"values\":{\"urn:b:size\":%d}}"
+                                .formatted(n, n, n))
                 .collect(Collectors.joining(",", """
                         {"types": [{"uri": "urn:b:Pump", "properties": [
                           {"uri": "urn:b:n", "type": "xsd:long"}, {"uri": "urn:b:temperature", "type": "xsd:double"},
@@ -75,14 +79,17 @@ final class RowsBenchmark implements Benchmark {
     }
 
     private static void awaitRows(Hub hub, long rows) {
-        await().pollInterval(Duration.ofMillis(100)).atMost(Duration.ofMinutes(3))
+        await().pollInterval(Duration.ofMillis(100))
+                .atMost(Duration.ofMinutes(3))
                 .until(() -> hub.rest().status("out").path("deliveredRows").asLong() >= rows);
     }
 
     /** What is left after a full collection. */
     private static double liveMegabytes(Hub hub) throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        try (InputStream histogram = new ProcessBuilder(jcmd, Long.toString(hub.pid()), "GC.class_histogram").start().getInputStream()) {
+        try (InputStream histogram = new ProcessBuilder(jcmd, Long.toString(hub.pid()), "GC.class_histogram")
+                .start()
+                .getInputStream()) {
             String[] words = new String(histogram.readAllBytes(), UTF_8).strip().split("\\s+");
             return Long.parseLong(words[words.length - 1]) / 1e6;
         }

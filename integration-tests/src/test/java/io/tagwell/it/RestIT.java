@@ -274,13 +274,16 @@ class RestIT {
         assertThat(all(file.path("subscriptionSettings"), "key")).contains("TopicFilter");
     }
 
-    @Test void aBrokerDefinitionMayBeNamedCheck() {
-rest.call("POST", "/api/brokers", "{\"name\":\"check\",\"Host\":\"127.0.0.1\"}").expect(201);
-rest.call("PUT", "/api/brokers/check", "{\"Host\":\"localhost\"}").expect(200);
-assertThat(rest.get("/api/brokers/check").path("Host").asText()).isEqualTo("localhost");
-rest.call("DELETE", "/api/brokers/check").expect(204); }
+    @Test
+    void aBrokerDefinitionMayBeNamedCheck() {
+        rest.call("POST", "/api/brokers", "{\"name\":\"check\",\"Host\":\"127.0.0.1\"}")
+                .expect(201);
+        rest.call("PUT", "/api/brokers/check", "{\"Host\":\"localhost\"}").expect(200);
+        assertThat(rest.get("/api/brokers/check").path("Host").asText()).isEqualTo("localhost");
+        rest.call("DELETE", "/api/brokers/check").expect(204);
+    }
 
-@Test
+    @Test
     void aSourceAndItsBrokerAreCheckedCreatedChangedAndDeleted() throws IOException {
         try (Mosquitto broker = Mosquitto.start(folder)) {
             String definition = "{\"name\":\"hall 2\",\"Host\":\"127.0.0.1\",\"Port\":" + broker.port() + "}";

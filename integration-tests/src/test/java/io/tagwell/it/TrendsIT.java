@@ -34,9 +34,12 @@ class TrendsIT {
 
     /** The values count up from 0. */
     private static void publishHourly(String topic, String from, int hours) {
-        rest.publish(topic, IntStream.range(0, hours)
-                .mapToObj(hour -> "{\"ts\":\"" + Instant.parse(from).plus(Duration.ofHours(hour)) + "\",\"value\":" + hour + "}")
-                .collect(Collectors.joining(",", "[", "]")));
+        rest.publish(
+                topic,
+                IntStream.range(0, hours)
+                        .mapToObj(hour -> "{\"ts\":\"" + Instant.parse(from).plus(Duration.ofHours(hour))
+                                + "\",\"value\":" + hour + "}")
+                        .collect(Collectors.joining(",", "[", "]")));
     }
 
     private static List<String> all(JsonNode list, String key) {
@@ -46,7 +49,8 @@ class TrendsIT {
     @Test
     void berlinsLongDayHasTwentyFiveHours() {
         publishHourly("berlin", "2025-10-24T22:00:00Z", 73);
-        JsonNode days = rest.get("/api/history?topic=berlin&interval=P1D&zone=Europe/Berlin").path("buckets");
+        JsonNode days = rest.get("/api/history?topic=berlin&interval=P1D&zone=Europe/Berlin")
+                .path("buckets");
         assertThat(all(days, "count")).containsExactly("24", "25", "24");
         assertThat(days.get(1).toString()).isEqualTo("""
                 {"time":"2025-10-25T22:00:00Z","count":25,"min":24,"max":48,"mean":36.0,"first":24,"last":48,"timeWeightedMean":36.0}""");
@@ -55,9 +59,13 @@ class TrendsIT {
     @Test
     void fillsAndCharts() {
         publishHourly("filled", "2025-01-01T00:00:00Z", 2);
-        assertThat(all(rest.get("/api/history?topic=filled&interval=30m&fill=previous&to=2025-01-01T02:00:00Z").path("buckets"), "last"))
+        assertThat(all(
+                        rest.get("/api/history?topic=filled&interval=30m&fill=previous&to=2025-01-01T02:00:00Z")
+                                .path("buckets"),
+                        "last"))
                 .containsExactly("0", "0", "1", "1");
-        assertThat(all(rest.get("/api/history/chart?topic=filled").path("points"), "value")).containsExactly("0", "1");
+        assertThat(all(rest.get("/api/history/chart?topic=filled").path("points"), "value"))
+                .containsExactly("0", "1");
         for (String wrong : List.of("interval=60", "interval=1h&zone=Mars", "fill=previous", "interval=1h&all=true")) {
             rest.call("GET", "/api/history?topic=filled&" + wrong).expect(400);
         }
@@ -69,14 +77,24 @@ class TrendsIT {
         String trend = "/api/history?topic=old/oven&interval=P1D";
         JsonNode before = rest.get(trend);
         String change = "{\"Historian\":{\"Retention\":[{\"Branch\":\"old\",\"Keep\":\"30d\"}]}}";
-        assertThat(rest.call("POST", "/api/settings/preview", change).expect(200).json().path("largest").toString())
+        assertThat(rest.call("POST", "/api/settings/preview", change)
+                        .expect(200)
+                        .json()
+                        .path("largest")
+                        .toString())
                 .isEqualTo("""
                         [{"topic":"old/oven","samples":48,"from":"2025-01-01T00:00:00Z","to":"2025-01-02T23:00:00Z"}]""");
-        assertThat(rest.call("PATCH", "/api/settings", change).expect(409).json().path("detail").asText()).contains("48", "confirm=true");
+        assertThat(rest.call("PATCH", "/api/settings", change)
+                        .expect(409)
+                        .json()
+                        .path("detail")
+                        .asText())
+                .contains("48", "confirm=true");
         assertThat(rest.get("/api/settings").at("/Historian/Retention")).isEmpty();
 
         rest.call("PATCH", "/api/settings?confirm=true", change).expect(200);
-        await().atMost(Duration.ofMinutes(1)).until(() -> rest.history("old/oven", "value").isEmpty());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> rest.history("old/oven", "value").isEmpty());
         assertThat(rest.get(trend)).isEqualTo(before);
     }
 

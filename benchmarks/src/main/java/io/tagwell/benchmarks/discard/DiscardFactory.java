@@ -22,7 +22,8 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class DiscardFactory implements DestinationFactory {
     private static final int CELLS = 4;
-    private static final Setting<Template> ADDRESS = Setting.template("Address", Escaping.MQTT_TOPIC, "out/[instance.@uri]");
+    private static final Setting<Template> ADDRESS =
+            Setting.template("Address", Escaping.MQTT_TOPIC, "out/[instance.@uri]");
 
     @Override
     public DestinationDescriptor descriptor() {

@@ -44,9 +44,7 @@ class OpenApiTest {
     }
 
     private static void collect(Resource resource, String parent, List<String> routes) {
-        String path = (parent + "/" + resource.getPath())
-                .replaceAll("/+", "/")
-                .replaceAll("\\{(\\w+):[^}]*}", "{$1}");
+        String path = (parent + "/" + resource.getPath()).replaceAll("/+", "/").replaceAll("\\{(\\w+):[^}]*}", "{$1}");
         for (ResourceMethod method : resource.getResourceMethods()) {
             routes.add(method.getHttpMethod() + " " + path);
         }
