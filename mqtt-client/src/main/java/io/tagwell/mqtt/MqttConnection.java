@@ -108,7 +108,10 @@ public final class MqttConnection implements AutoCloseable {
         return Packets.size((long) header + message.topic().getBytes(UTF_8).length + message.payload().length);
     }
 
-    /** Completes when the broker has answered a ping, and so has read all that was sent before it. */
+    /**
+     * Completes when the broker has answered a ping, and so has read all that was sent before it. The ping can overtake
+     * a publish that is still queued, so wait for the publishes first.
+     */
     public CompletableFuture<@Nullable Void> roundTrip() {
         return outbox.ping();
     }

@@ -134,7 +134,12 @@ final class Lobby {
 
     /** Access has logged it. */
     private @Nullable Connection refuseSignIn(Link link, ClientPacket.Connect connect, SignIn.Refused refused) {
-        context.count(refused == SignIn.Refused.THROTTLED ? BrokerCounter.THROTTLED : BrokerCounter.BAD_CREDENTIALS, 1);
+        BrokerCounter counter = switch (refused) {
+            case THROTTLED -> BrokerCounter.THROTTLED;
+            case BUSY -> BrokerCounter.SIGN_IN_BUSY;
+            default -> BrokerCounter.BAD_CREDENTIALS;
+        };
+        context.count(counter, 1);
         Reason reason = switch (refused) {
             case CREDENTIALS_REQUIRED, DISABLED -> Reason.NOT_AUTHORIZED;
             case BAD_CREDENTIALS -> Reason.BAD_USER_NAME_OR_PASSWORD;

@@ -6,6 +6,7 @@ public enum BrokerCounter {
     RECEIVED(Family.MESSAGES_RECEIVED, ""),
     SENT(Family.MESSAGES_SENT, ""),
     BAD_CREDENTIALS(Family.CONNECT_REFUSED, "bad_credentials"),
+    SIGN_IN_BUSY(Family.CONNECT_REFUSED, "sign_in_busy"),
     THROTTLED(Family.CONNECT_REFUSED, "throttled"),
     MAX_CLIENTS(Family.CONNECT_REFUSED, "max_clients"),
     CLIENT_ID_IN_USE(Family.CONNECT_REFUSED, "client_id_in_use"),
