@@ -114,11 +114,12 @@
           </execution>
         </executions>
       </plugin>
-      <!-- One JVM and one test at a time: each test runs a hub of its own. -->
+      <!-- Two tests at a time, each with a hub of its own. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Dtagwell.fork=${surefire.forkNumber}</argLine>
+          <forkCount>2</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
