@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.events.Events;
+import io.tagwell.engine.threads.Deadline;
 import io.tagwell.engine.tls.ServerTls;
 import io.tagwell.launcher.service.Launch;
 import io.tagwell.rest.http.ListenerState;
@@ -12,7 +13,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpVersion;
@@ -134,14 +137,32 @@ final class Listener {
             retire(old.connector());
         }
         try {
-            open(address);
-            if (!samePort) {
+            if (samePort) {
+                openOnceReleased(address);
+            } else {
+                open(address);
                 retire(old.connector());
             }
         } catch (IOException e) {
             warn(e.getMessage() + ". It stays on " + old.address() + ".");
             if (samePort) {
                 openOrAbort(old.address());
+            }
+        }
+    }
+
+    /** A closed socket keeps its port until the thread that was accepting on it has woken. */
+    private void openOnceReleased(Address address) throws IOException {
+        Deadline deadline = Deadline.in(Duration.ofSeconds(3));
+        while (true) {
+            try {
+                open(address);
+                return;
+            } catch (IOException e) {
+                if (deadline.passed()) {
+                    throw e;
+                }
+                LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
             }
         }
     }
