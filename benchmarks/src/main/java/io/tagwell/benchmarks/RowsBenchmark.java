@@ -35,11 +35,13 @@ final class RowsBenchmark implements Benchmark {
             hub.bridge(bridge(true));
             awaitRows(hub, INSTANCES);
             long delivered = INSTANCES;
+            // Every instance reports first, so that what is kept for each is not taken for the backlog's cost.
+            report(hub, 2 * INSTANCES);
+            delivered += 2L * INSTANCES;
+            awaitRows(hub, delivered);
             for (int backlog : List.of(5 * INSTANCES, 15 * INSTANCES)) {
                 hub.bridge(bridge(false)).awaitStatus("out", "Stopped");
-                try (MqttWire device = new MqttWire(hub.brokerPort(), "device")) {
-                    device.publish(n -> "plant/" + n % INSTANCES, backlog, 1000, Load::message);
-                }
+                report(hub, backlog);
                 hub.rest().call("POST", "/api/historian/seal").expect(204);
                 String of = String.format(Locale.ROOT, "Backlog of %,d full rows: ", backlog);
                 figures.add(of + "heap while it waits", liveMegabytes(hub), "MB");
@@ -49,6 +51,12 @@ final class RowsBenchmark implements Benchmark {
                 awaitRows(hub, delivered);
                 figures.addRate(of + "drained at", backlog, start, "rows");
             }
+        }
+    }
+
+    private static void report(Hub hub, int messages) throws IOException {
+        try (MqttWire device = new MqttWire(hub.brokerPort(), "device")) {
+            device.publish(n -> "plant/" + n % INSTANCES, messages, 1000, Load::message);
         }
     }
 
