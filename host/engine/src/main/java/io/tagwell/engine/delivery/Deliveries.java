@@ -6,6 +6,7 @@ import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.context.ConnectionCheck;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.ScratchPluginState;
+import io.tagwell.engine.delivery.lanes.LanePages;
 import io.tagwell.engine.delivery.lanes.SubscriptionFlow;
 import io.tagwell.engine.delivery.lanes.Surroundings;
 import io.tagwell.engine.delivery.store.DeadLetter;
@@ -43,7 +44,7 @@ public final class Deliveries {
         for (SubscriptionRecord record : records) {
             outlet(record.destinationId()).load(record);
         }
-        SubscriptionFlow.deleteUnownedLanes(hub.state(), records);
+        LanePages.deleteUnowned(hub.state(), records);
     }
 
     /** The furthest that a stored cursor has come. The journal must never give that sequence to a new record. */

@@ -3,10 +3,7 @@ package io.tagwell.engine.delivery.lanes;
 import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.destination.Lane;
-import io.tagwell.api.destination.Mode;
 import io.tagwell.engine.context.HubServices;
-import io.tagwell.engine.delivery.rows.CurrentRows;
-import io.tagwell.engine.delivery.rows.Scope;
 import io.tagwell.engine.delivery.rows.Scopes;
 import io.tagwell.engine.delivery.store.BackfillJob;
 import io.tagwell.engine.delivery.store.Claims;
@@ -25,7 +22,6 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +37,7 @@ final class Cursors {
     private final Memory memory;
     private final Seeds seeds;
     private final Backfills backfills;
+    private final Baseline baseline;
 
     private JournalLane live;
     /** In the order in which they were made. */
@@ -48,7 +45,6 @@ final class Cursors {
     /** Given up, but still named by the record on disk. */
     private final List<LaneReader> retired = new ArrayList<>();
 
-    private boolean tracking;
     private byte[] saved;
     private volatile Runnable wake = () -> {};
 
@@ -56,11 +52,11 @@ final class Cursors {
         this.around = around;
         hub = around.hub();
         opened = record;
-        tracking = record.tracking();
         saved = record.encode();
         memory = Memory.open(hub, record, users);
         seeds = new Seeds(hub.state(), record.uid());
         backfills = new Backfills(around, record);
+        baseline = new Baseline(around, this, record.tracking());
         live = journalLane(record.lanes().get(0));
         for (LaneRecord lane : record.lanes().subList(1, record.lanes().size())) {
             others.add(open(lane));
@@ -78,15 +74,23 @@ final class Cursors {
             Cursors made = new Cursors(
                     around,
                     new SubscriptionRecord(
-                            uid, destinationId, name, now, needsValues(selection), 0, null, List.of(live), List.of()),
+                            uid,
+                            destinationId,
+                            name,
+                            now,
+                            Baseline.needsValues(selection),
+                            0,
+                            null,
+                            List.of(live),
+                            List.of()),
                     users);
-            values.putAll(made.valuesAt(made.live));
+            values.putAll(made.baseline.valuesAt(made.live));
             return made;
         });
         try {
             cursors.saved = new byte[0];
-            cursors.addSnapshot(cursors.live.scope(), values);
-            cursors.startFrom(values);
+            cursors.baseline.addSnapshot(cursors.live.scope(), values);
+            cursors.baseline.startFrom(values);
             cursors.save();
         } catch (IOException e) {
             cursors.lanes().forEach(LaneReader::close);
@@ -95,35 +99,19 @@ final class Cursors {
         return cursors;
     }
 
-    private static boolean needsValues(Selection selection) {
-        return selection.mode() != Mode.TOPIC || (selection.emitFullRow() && !selection.raw());
-    }
-
-    /** What is known to have been true at a lane's cursor. */
-    private Map<String, Cells> valuesAt(JournalLane lane) throws IOException {
-        return CurrentRows.values(lane.scope().knownTopics(hub.dictionary()), lane.cursor());
-    }
-
-    private void startFrom(Map<String, Cells> values) {
-        memory.lastValues().clear();
-        if (tracking) {
-            values.forEach(memory.lastValues()::seed);
-        }
-    }
-
-    private LaneReader open(LaneRecord record) throws IOException {
+    LaneReader open(LaneRecord record) throws IOException {
         if (record.lane().kind() == Lane.Kind.BACKFILL) {
             return new BackfillLane(around, this::live, backfills, record);
         }
         return record.selection() == null ? new StoredLane(around, this::live, record) : journalLane(record);
     }
 
-    private JournalLane journalLane(LaneRecord record) throws IOException {
+    JournalLane journalLane(LaneRecord record) throws IOException {
         boolean isLive = record.lane().kind() == Lane.Kind.LIVE;
         Scopes scopes = new Scopes(hub.models(), hub.dictionary(), requireNonNull(record.selection()), this::warn);
         String holder = "the subscription " + opened.name() + " of the destination " + opened.destinationId();
         JournalLane lane = new JournalLane(around, scopes, holder, record, isLive ? seeds : null, () -> wake.run());
-        lane.track(isLive && tracking ? memory.lastValues() : null);
+        lane.track(isLive && baseline.isTracking() ? memory.lastValues() : null);
         lane.saved(record);
         return lane;
     }
@@ -132,17 +120,33 @@ final class Cursors {
         hub.events().warn(opened.destinationId(), "In the subscription " + opened.name() + ": " + message);
     }
 
-    private List<LaneReader> stored(Lane.Kind kind, List<RowContent> rows) throws IOException {
+    List<LaneReader> stored(Lane.Kind kind, List<RowContent> rows) throws IOException {
         return rows.isEmpty() ? List.of() : List.of(open(StoredLane.write(hub, kind, rows)));
     }
 
-    /** It takes the place of any that waits. */
-    private void addSnapshot(Scope scope, Map<String, Cells> values) throws IOException {
-        List<LaneReader> fresh = stored(Lane.Kind.SNAPSHOT, CurrentRows.snapshot(scope, values, around.nowMicros()));
+    /** It takes the place of any that waits, with the next save. */
+    void replaceSnapshot(List<RowContent> rows) throws IOException {
+        List<LaneReader> fresh = stored(Lane.Kind.SNAPSHOT, rows);
         List<LaneReader> superseded = all(Lane.Kind.SNAPSHOT);
         others.removeAll(superseded);
         retired.addAll(superseded);
         others.addAll(fresh);
+    }
+
+    /** Puts a journal lane in the place of the one with its id, which is closed, or else last. It counts from the next save. */
+    void put(JournalLane lane) {
+        if (lane.lane.equals(live.lane)) {
+            live.close();
+            live = lane;
+            return;
+        }
+        for (int i = 0; i < others.size(); i++) {
+            if (others.get(i).lane.equals(lane.lane)) {
+                others.set(i, lane).close();
+                return;
+            }
+        }
+        others.add(lane);
     }
 
     /** Adds a lane of these rows, if there are any. */
@@ -180,129 +184,25 @@ final class Cursors {
         return memory;
     }
 
+    /** The sequence at which the subscription began. */
+    long startedAfter() {
+        return opened.startedAfter();
+    }
+
+    Baseline baseline() {
+        return baseline;
+    }
+
+    Seeds seeds() {
+        return seeds;
+    }
+
     Backfills backfills() {
         return backfills;
     }
 
     void onReady(Runnable listener) {
         wake = listener;
-    }
-
-    /** What waits goes out under the new selection. Only while no chunk is outstanding. */
-    void select(Selection selection) throws IOException {
-        Selection was = live.selection();
-        Changes changes = new Changes();
-        if (!selection.equals(was)) {
-            live = reopened(live, selection);
-            for (int i = 0; i < others.size(); i++) {
-                if (others.get(i) instanceof JournalLane gap) {
-                    others.set(i, reopened(gap, inherited(gap.selection(), selection)));
-                }
-            }
-        }
-        if (!selection.hasScopeOf(was) || selection.raw() != was.raw()) {
-            all(Lane.Kind.BACKFILL).forEach(job -> backfills.end(job.lane.id(), BackfillJob.State.CANCELLED));
-        }
-        if (!selection.hasScopeOf(was)) {
-            seeds.deleteAll(changes);
-            rescope(was.mode() == Mode.TOPIC && selection.mode() == Mode.TOPIC);
-        }
-        track(tracking || needsValues(selection));
-        save(changes);
-    }
-
-    /** Last values are kept where they are known, and a subscription that names something else starts with a snapshot. */
-    private void rescope(boolean onlyTheFilter) throws IOException {
-        Map<String, Cells> values = valuesAt(live);
-        for (String topic : memory.lastValues().topics()) {
-            if (live.scope().feeds(topic)) {
-                values.put(topic, memory.lastValues().of(topic));
-            }
-        }
-        tracking |= needsValues(live.selection());
-        live.track(tracking ? memory.lastValues() : null);
-        startFrom(values);
-        if (!onlyTheFilter) {
-            addSnapshot(live.scope(), values);
-        }
-    }
-
-    /** What was left to catch up keeps its topics or instances where it can, and is written as the new selection says. */
-    private static Selection inherited(Selection was, Selection now) {
-        if (was.filter() != null && now.filter() != null) {
-            return new Selection(was.filter(), now.raw(), now.emitFullRow(), now.includeWatermarks());
-        }
-        boolean bothOfValues = was.filter() == null && now.filter() == null && now.mode() != Mode.TYPE_DESCRIPTION;
-        return bothOfValues && was.mode() != Mode.TYPE_DESCRIPTION && !was.hasScopeOf(now) ? was : now;
-    }
-
-    private JournalLane reopened(JournalLane old, Selection selection) throws IOException {
-        LaneRecord was = old.record();
-        boolean sameRows = selection.raw() == old.selection().raw()
-                && (selection.hasScopeOf(old.selection())
-                        || (selection.filter() != null && old.selection().filter() != null));
-        Mark done = sameRows ? was.done() : Mark.through(was.done().wholeSequence());
-        JournalLane lane = journalLane(new LaneRecord(was.lane(), done, was.until(), selection, 0, was.rewindAfter()));
-        old.close();
-        return lane;
-    }
-
-    /** Starts or stops keeping last values. They start from what is known to have been true at the cursor. */
-    void track(boolean wanted) throws IOException {
-        boolean needed = wanted || needsValues(live.selection());
-        if (needed == tracking) {
-            return;
-        }
-        Map<String, Cells> values = new HashMap<>();
-        if (needed) {
-            for (LaneReader snapshot : all(Lane.Kind.SNAPSHOT)) {
-                ((StoredLane) snapshot).rowsAfter(0).forEach(row -> values.put(row.instance(), row.cells()));
-            }
-            valuesAt(live).forEach((topic, cells) -> values.merge(topic, cells, Cells::with));
-        }
-        tracking = needed;
-        startFrom(values);
-        live.track(needed ? memory.lastValues() : null);
-    }
-
-    /**
-     * Moves the live lane to the tail behind a fresh snapshot, and leaves what it skips, with its rewind window, to a
-     * catch-up lane. Only while no chunk is outstanding.
-     */
-    void putPresentFirst() throws IOException {
-        LaneRecord was = live.record();
-        Selection selection = live.selection();
-        Map<String, Cells> present = new LinkedHashMap<>();
-        JournalLane moved = hub.router().paused(now -> {
-            JournalLane atTail =
-                    journalLane(new LaneRecord(was.lane(), Mark.through(now), Feed.ENDLESS, selection, 0, now));
-            present.putAll(valuesAt(atTail));
-            return atTail;
-        });
-        JournalLane gap = null;
-        try {
-            // Outages with nothing delivered between them make one gap.
-            Optional<LaneReader> adjoining = first(other -> other.lane.kind() == Lane.Kind.CATCH_UP
-                    && other.record().until() == was.rewindAfter()
-                    && selection.equals(other.record().selection()));
-            LaneRecord from = adjoining
-                    .map(LaneReader::record)
-                    .orElse(LaneRecord.ofJournal(Lane.Kind.CATCH_UP, selection, was.rewindAfter(), 0));
-            gap = journalLane(
-                    new LaneRecord(from.lane(), from.done(), moved.done.sequence(), selection, 0, from.rewindAfter()));
-            addSnapshot(moved.scope(), present);
-            adjoining.ifPresent(LaneReader::close);
-            adjoining.ifPresent(others::remove);
-        } catch (IOException e) {
-            Optional.ofNullable(gap).ifPresent(LaneReader::close);
-            moved.close();
-            throw e;
-        }
-        others.add(gap);
-        live.close();
-        live = moved;
-        startFrom(present);
-        save();
     }
 
     BackfillJob backfill(Span span) throws IOException {
@@ -341,41 +241,8 @@ final class Cursors {
         return count;
     }
 
-    /** Takes over what another subscription has not delivered, as historical rows, and deletes it. */
-    void adopt(Cursors orphan) throws IOException {
-        List<RowContent> held = new ArrayList<>();
-        for (String instance : orphan.memory.holds().instances()) {
-            orphan.memory.holds().rowsOf(instance).forEach(row -> held.add(row.asHistorical()));
-        }
-        List<LaneReader> adopted = new ArrayList<>(stored(Lane.Kind.REPLAY, held));
-        Changes changes = new Changes();
-        for (LaneReader lane : orphan.lanes()) {
-            LaneRecord was = lane.record();
-            if (lane instanceof JournalLane journal) {
-                // One that the model never had a meaning for was meant to be this one.
-                Selection selection = journal.latest().fault() != null
-                        ? live.selection()
-                        : inherited(journal.selection(), live.selection());
-                boolean covered = was.lane().kind() == Lane.Kind.LIVE && selection.hasScopeOf(live.selection());
-                long until = covered
-                        ? opened.startedAfter()
-                        : Math.min(was.until(), hub.router().position());
-                long after = Math.min(was.done().wholeSequence(), until);
-                adopted.add(journalLane(LaneRecord.ofJournal(Lane.Kind.CATCH_UP, selection, after, until)));
-            } else if (was.lane().kind() == Lane.Kind.REPLAY) {
-                adopted.add(open(was));
-            } else {
-                lane.delete(changes);
-            }
-        }
-        memory.deadLetters().adopt(changes, orphan.memory.deadLetters());
-        orphan.deleteRecord(changes);
-        saveWith(changes, adopted);
-        orphan.lanes().forEach(LaneReader::close);
-    }
-
     /** Commits other changes together with the record, which gains these lanes only if that works. */
-    private void saveWith(Changes changes, List<LaneReader> added) throws IOException {
+    void saveWith(Changes changes, List<LaneReader> added) throws IOException {
         others.addAll(added);
         try {
             save(changes);
@@ -392,7 +259,7 @@ final class Cursors {
         save(new Changes());
     }
 
-    private void save(Changes changes) throws IOException {
+    void save(Changes changes) throws IOException {
         DeadLetters deadLetters = memory.deadLetters();
         Map<LaneReader, LaneRecord> staying = new LinkedHashMap<>();
         List<LaneReader> ending = new ArrayList<>(retired);
@@ -420,7 +287,7 @@ final class Cursors {
                         opened.destinationId(),
                         opened.name(),
                         opened.startedAfter(),
-                        tracking,
+                        baseline.isTracking(),
                         backfills.dropped(),
                         backfills.gap(),
                         lanes,
@@ -454,7 +321,7 @@ final class Cursors {
         lanes().forEach(LaneReader::close);
     }
 
-    private void deleteRecord(Changes changes) {
+    void deleteRecord(Changes changes) {
         memory.deleteAll(changes);
         seeds.deleteAll(changes);
         changes.delete(SubscriptionRecord.PREFIX + uid());

@@ -16,7 +16,6 @@ import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A lane whose rows were written to the state store when it was made: a snapshot, a sweep, or dead letters sent again. */
 final class StoredLane extends LaneReader {
-    static final String PREFIX = "lane/";
     private static final int PAGE_BYTES = 128 << 10;
     private static final int COMMIT_BYTES = 8 << 20;
 
@@ -58,7 +56,7 @@ final class StoredLane extends LaneReader {
             for (int first = next; next < rows.size() && out.size() < PAGE_BYTES; next++) {
                 StoredRows.write(rows.get(next), next == first ? null : rows.get(next - 1), out);
             }
-            changes.put(pageKey(lane, next), out.toBytes());
+            changes.put(LanePages.key(lane, next), out.toBytes());
             uncommitted += out.size();
             if (uncommitted >= COMMIT_BYTES || next == rows.size()) {
                 hub.state().commit(changes);
@@ -68,15 +66,6 @@ final class StoredLane extends LaneReader {
         }
         return new LaneRecord(
                 lane, Mark.through(0), rows.size(), null, hub.journal().epoch(), 0);
-    }
-
-    /** A page is filed under its last row, so the first key after a row's number is the page of the next row. */
-    private static String pageKey(Lane lane, long lastRow) {
-        return prefix(lane) + HexFormat.of().toHexDigits(lastRow);
-    }
-
-    private static String prefix(Lane lane) {
-        return PREFIX + lane.id() + "/";
     }
 
     @Override
@@ -108,7 +97,7 @@ final class StoredLane extends LaneReader {
         if (number < beforePage || number >= beforePage + page.size()) {
             page = new ArrayList<>();
             StateStore state = around.hub().state();
-            for (String key : state.keys(prefix(lane), pageKey(lane, number), 1)) {
+            for (String key : state.keys(LanePages.prefix(lane), LanePages.key(lane, number), 1)) {
                 state.get(key).ifPresent(this::readPage);
             }
         }
@@ -166,6 +155,6 @@ final class StoredLane extends LaneReader {
 
     @Override
     void delete(Changes changes) {
-        changes.deletePrefix(prefix(lane));
+        changes.deletePrefix(LanePages.prefix(lane));
     }
 }
