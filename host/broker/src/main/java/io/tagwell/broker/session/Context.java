@@ -68,6 +68,7 @@ final class Context {
 
     void count(BrokerCounter counter, long more) {
         counts[counter.ordinal()] += more;
+        storage.counted(counter, more);
     }
 
     /** Counts and logs a limit that is reached. Each counter has its own subject, so one's flood hides no other. */

@@ -20,6 +20,9 @@ public interface BrokerStorage {
 
     Inlet inlet(Origin origin);
 
+    /** Hears of all that the broker counts, to keep what belongs in the history of traffic. */
+    void counted(BrokerCounter counter, long more);
+
     /** Everything up to this sequence is synced. */
     long tail();
 

@@ -12,6 +12,7 @@ import io.tagwell.engine.routing.Feed;
 import io.tagwell.engine.routing.Follower;
 import io.tagwell.engine.routing.Need;
 import io.tagwell.engine.routing.Router;
+import io.tagwell.engine.routing.Traffic;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.series.Topic;
 import io.tagwell.store.binary.BinaryReader;
@@ -47,17 +48,24 @@ public final class LocalBrokerStorage implements BrokerStorage {
     private final StateStore state;
     private final SeriesDictionary dictionary;
     private final Ingest ingest;
+    private final Traffic traffic;
     private final Events events;
     private volatile Checkpoint last;
     private volatile long cutThrough;
 
     public LocalBrokerStorage(
-            Journal<JournalRecord> journal, StateStore state, SeriesDictionary dictionary, Ingest ingest, Events events)
+            Journal<JournalRecord> journal,
+            StateStore state,
+            SeriesDictionary dictionary,
+            Ingest ingest,
+            Traffic traffic,
+            Events events)
             throws IOException {
         this.journal = journal;
         this.state = state;
         this.dictionary = dictionary;
         this.ingest = ingest;
+        this.traffic = traffic;
         this.events = events;
         last = load(state);
     }
@@ -122,6 +130,16 @@ public final class LocalBrokerStorage implements BrokerStorage {
     @Override
     public Inlet inlet(Origin origin) {
         return ingest.inlet(origin);
+    }
+
+    @Override
+    public void counted(BrokerCounter counter, long more) {
+        // Every other refusal is a record, which the router counts.
+        if (counter == BrokerCounter.STORE_UNAVAILABLE) {
+            traffic.count(Traffic.Kind.REFUSED, more);
+        } else if (counter == BrokerCounter.CUT || counter == BrokerCounter.OFFLINE_CAP) {
+            traffic.count(Traffic.Kind.MISSED, more);
+        }
     }
 
     @Override

@@ -25,6 +25,7 @@ import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.routing.RejectFeed;
 import io.tagwell.engine.routing.Router;
+import io.tagwell.engine.routing.Traffic;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.sources.Sources;
 import io.tagwell.engine.threads.Deadline;
@@ -117,7 +118,8 @@ public final class Engine implements Closeable {
         Journal<JournalRecord> journal = storage.journal();
         rejects = new RejectFeed(storage.state());
         models = new Models(journal, storage.state(), events, setup.clock());
-        router = new Router(journal, storage.dictionary(), storage.values(), rejects, models::routed, events);
+        Traffic traffic = new Traffic(storage.state(), setup.clock());
+        router = new Router(journal, storage.dictionary(), storage.values(), rejects, traffic, models::routed, events);
         storage.opened().push(router::close);
         router.start();
         historian = new Historian(storage.history(), journal, events);
@@ -134,7 +136,7 @@ public final class Engine implements Closeable {
                 System::nanoTime,
                 events);
         ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
-        brokerStorage = new LocalBrokerStorage(journal, storage.state(), storage.dictionary(), ingest, events);
+        brokerStorage = new LocalBrokerStorage(journal, storage.state(), storage.dictionary(), ingest, traffic, events);
         router.hold(brokerStorage::pins);
         keeper =
                 new JournalKeeper(setup, storage, router, rejects, models, historian, brokerStorage, admission, events);
@@ -323,6 +325,12 @@ public final class Engine implements Closeable {
     public RejectFeed rejects() throws IOException {
         router.awaitTail();
         return rejects;
+    }
+
+    /** The router, once it has routed everything that was acknowledged before the call. */
+    public Router router() throws IOException {
+        router.awaitTail();
+        return router;
     }
 
     public Models models() {

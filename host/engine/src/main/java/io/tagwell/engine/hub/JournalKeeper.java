@@ -167,10 +167,11 @@ final class JournalKeeper {
         }
     }
 
-    /** The router starts from the checkpoint, so the refusals and model changes before it are saved first. */
+    /** The router starts from the checkpoint, so the refusals, counts and model changes before it are saved first. */
     void checkpoint() throws IOException {
         long routed = router.position();
         rejects.save();
+        router.traffic().save();
         models.save();
         values.checkpoint(routed);
     }

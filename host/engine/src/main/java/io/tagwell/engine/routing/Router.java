@@ -1,13 +1,16 @@
 package io.tagwell.engine.routing;
 
+import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Refusal;
 import io.tagwell.engine.records.StateChange;
+import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.records.TopicRecord;
 import io.tagwell.engine.series.CurrentValues;
 import io.tagwell.engine.series.IdTable;
 import io.tagwell.engine.series.SeriesDictionary;
+import io.tagwell.engine.series.Topic;
 import io.tagwell.engine.threads.Threads;
 import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalEntry;
@@ -23,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -56,12 +60,14 @@ public final class Router implements AutoCloseable {
     private final SeriesDictionary dictionary;
     private final CurrentValues values;
     private final RejectFeed rejects;
+    private final Traffic traffic;
     private final StateListener states;
     private final Events events;
     private final Follower follower;
     private final ExecutorService catchUpPool =
             Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
     private final Set<Feed> feeds = ConcurrentHashMap.newKeySet();
+    private final List<Tap> taps = new CopyOnWriteArrayList<>();
     private final List<Supplier<List<Pin>>> otherHolders = new CopyOnWriteArrayList<>();
 
     /** Fair, so that a busy router still lets feeds open. Guards the three fields below it. */
@@ -77,12 +83,14 @@ public final class Router implements AutoCloseable {
             SeriesDictionary dictionary,
             CurrentValues values,
             RejectFeed rejects,
+            Traffic traffic,
             StateListener states,
             Events events) {
         this.journal = journal;
         this.dictionary = dictionary;
         this.values = values;
         this.rejects = rejects;
+        this.traffic = traffic;
         this.states = states;
         this.events = events;
         position = values.checkpointed();
@@ -105,8 +113,12 @@ public final class Router implements AutoCloseable {
                 if (entry.record() instanceof TopicRecord record) {
                     values.apply(entry.sequence(), record);
                     offer(entry, record);
+                    if (record instanceof StoredMessage stored) {
+                        show(entry.sequence(), stored);
+                    }
                 } else if (entry.record() instanceof Refusal refusal) {
                     rejects.add(entry.sequence(), refusal);
+                    traffic.routed(entry.sequence(), Traffic.Kind.REFUSED, refusal.arrivalMicros());
                 } else if (entry.record() instanceof StateChange change) {
                     // If this fails the same entries come again, and those before it must not be routed twice.
                     position = entry.sequence() - 1;
@@ -147,6 +159,35 @@ public final class Router implements AutoCloseable {
                 }
             }
         }
+    }
+
+    private void show(long sequence, StoredMessage stored) {
+        if (stored.origin().bringsData()) {
+            traffic.routed(sequence, Traffic.Kind.RECEIVED, stored.arrivalMicros());
+        }
+        if (!taps.isEmpty()) {
+            taps.forEach(tap -> tap.offer(stored));
+        }
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    /** Shows the messages that are routed from now on. See {@link Tap#allow}. */
+    public Tap tap(TopicFilter filter, Predicate<String> allowed) {
+        Tap tap = new Tap(this, filter, allowed);
+        taps.add(tap);
+        return tap;
+    }
+
+    void remove(Tap tap) {
+        taps.remove(tap);
+    }
+
+    /** Nothing once the journal has let it go. */
+    public Optional<StoredMessage> latestMessage(Topic topic) throws IOException {
+        return LatestMessages.find(journal, topic);
     }
 
     /** Every record up to this sequence has been routed. */

@@ -93,6 +93,9 @@ public final class CurrentValues {
         if (record instanceof StoredMessage stored && Facet.FORWARDED.in(stored.facets())) {
             topic.fingerprint = Fingerprint.of(stored.message().payload());
         }
+        if (record instanceof StoredMessage) {
+            topic.lastMessage = sequence;
+        }
         Samples samples = record.samples();
         if (topic.deletion != null && !reviveByReading(topic, sequence, samples) && isPurged(topic)) {
             return;
@@ -104,6 +107,7 @@ public final class CurrentValues {
             }
         }
         markChanged(topic);
+        topic.lastRecord = sequence;
         lastApplied = sequence;
     }
 

@@ -121,6 +121,13 @@ public final class SeriesDictionary implements SeriesNames {
                 .filter(topic -> topic.deletion == null && filter.matches(topic.name()));
     }
 
+    /** The topics that are not deleted and whose names start so, in order of name. */
+    Stream<Topic> startingWith(String prefix) {
+        return sortedTopics.tailMap(prefix).values().stream()
+                .takeWhile(topic -> topic.name().startsWith(prefix))
+                .filter(topic -> topic.deletion == null);
+    }
+
     /** The topic, made if it is new. Null if there is no room for it. */
     public @Nullable Topic obtainTopic(String name) {
         Topic known = topicsByName.get(name);

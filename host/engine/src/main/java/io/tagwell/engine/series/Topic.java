@@ -18,6 +18,10 @@ public final class Topic {
 
     /** Of the last synced payload. */
     volatile long fingerprint;
+    /** The sequences of the last record, and of the last message, that were applied since the start; else 0. */
+    volatile long lastRecord;
+
+    volatile long lastMessage;
     /** Whether it waits for the next checkpoint. */
     volatile boolean changed;
 
@@ -39,6 +43,21 @@ public final class Topic {
 
     public long fingerprint() {
         return fingerprint;
+    }
+
+    /** The sequence of its last message since the start, or 0. */
+    public long lastMessage() {
+        return lastMessage;
+    }
+
+    /** Whether any of its series has a current value. */
+    public synchronized boolean hasValue() {
+        for (Series each : series) {
+            if (each.current != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Null unless the topic is deleted. */

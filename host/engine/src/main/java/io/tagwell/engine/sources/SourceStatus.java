@@ -6,4 +6,9 @@ import java.util.Map;
 
 /** What one source is doing. Its counters start anew with the hub. */
 public record SourceStatus(
-        String id, String name, String type, Condition condition, List<String> warnings, Map<String, Long> counters) {}
+        String id, String name, String type, Condition condition, List<String> warnings, Map<String, Long> counters) {
+    /** The messages that it has handed over, whether they were stored or refused. */
+    public long received() {
+        return counters.getOrDefault(SourceIntake.STORED, 0L) + counters.getOrDefault(SourceIntake.REFUSED, 0L);
+    }
+}

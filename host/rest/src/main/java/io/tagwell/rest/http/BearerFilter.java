@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
  */
 @PreMatching
 public final class BearerFilter implements ContainerRequestFilter {
+    private static final String CALLER_NOW = "io.tagwell.callerNow";
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
 
     private final Supplier<Hub> hub;
@@ -51,6 +52,14 @@ public final class BearerFilter implements ContainerRequestFilter {
             throw new ProblemException(403, "An API client's token reaches only publish, topics and history.");
         }
         request.setSecurityContext(caller);
+        Supplier<Optional<Caller>> again = () -> identify(bearer.group(1));
+        request.setProperty(CALLER_NOW, again);
+    }
+
+    /** For a reply that lasts: its caller with the rights of the moment, or nothing once it is not valid. */
+    @SuppressWarnings("unchecked")
+    public static Supplier<Optional<Caller>> callerNow(ContainerRequestContext request) {
+        return (Supplier<Optional<Caller>>) request.getProperty(CALLER_NOW);
     }
 
     private Optional<Caller> identify(String token) {

@@ -56,6 +56,7 @@ public final class PublishResource {
     public void publish(
             @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
+            @QueryParam("retain") @DefaultValue("false") boolean retain,
             @HeaderParam(HttpHeaders.CONTENT_LENGTH) @Nullable Long declared,
             @HeaderParam(HttpHeaders.CONTENT_ENCODING) @DefaultValue("identity") String encoding,
             InputStream body)
@@ -77,15 +78,15 @@ public final class PublishResource {
             throw new ProblemException(403, reason);
         }
         if (start.length < START_BYTES) {
-            store(topic, start, start.length);
+            store(topic, retain, start, start.length);
         } else if (declared != null && declared > MAX_BYTES) {
-            store(topic, start, declared);
+            store(topic, retain, start, declared);
         } else {
-            storeLarge(topic, start, body, declared == null ? MAX_BYTES : declared.intValue());
+            storeLarge(topic, retain, start, body, declared == null ? MAX_BYTES : declared.intValue());
         }
     }
 
-    private void storeLarge(String topic, byte[] start, InputStream rest, int mostBytes)
+    private void storeLarge(String topic, boolean retain, byte[] start, InputStream rest, int mostBytes)
             throws IOException, InterruptedException {
         if (!room.tryAcquire(mostBytes, WAIT_SECONDS, TimeUnit.SECONDS)) {
             throw new ProblemException(503, "The hub is busy with other large messages.");
@@ -94,18 +95,18 @@ public final class PublishResource {
             byte[] payload = Arrays.copyOf(start, mostBytes);
             int length = start.length + rest.readNBytes(payload, start.length, mostBytes - start.length);
             if (rest.read() >= 0) {
-                store(topic, start, length + 1L);
+                store(topic, retain, start, length + 1L);
             } else {
-                store(topic, length == mostBytes ? payload : Arrays.copyOf(payload, length), length);
+                store(topic, retain, length == mostBytes ? payload : Arrays.copyOf(payload, length), length);
             }
         } finally {
             room.release(mostBytes);
         }
     }
 
-    private void store(String topic, byte[] payload, long payloadBytes) throws IOException {
+    private void store(String topic, boolean retain, byte[] payload, long payloadBytes) throws IOException {
         Optional<String> refusal =
-                engine.publish(Origin.REST, new Message(topic, payload, Qos.AT_LEAST_ONCE, false), payloadBytes);
+                engine.publish(Origin.REST, new Message(topic, payload, Qos.AT_LEAST_ONCE, retain), payloadBytes);
         if (refusal.isPresent()) {
             int status = Topics.fault(topic).isPresent() ? 400 : 422;
             throw new ProblemException(payloadBytes > MAX_BYTES ? 413 : status, refusal.get());

@@ -89,6 +89,7 @@ public final class StatusResource {
 
     private static ObjectNode source(SourceStatus source) {
         ObjectNode entry = entry(source.id(), source.name(), source.type(), source.condition(), source.warnings());
+        entry.put("received", source.received());
         ObjectNode counters = entry.putObject("counters");
         source.counters().forEach(counters::put);
         return entry;

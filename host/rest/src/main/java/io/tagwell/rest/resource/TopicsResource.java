@@ -4,9 +4,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.hub.Hub;
+import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.series.CurrentValue;
 import io.tagwell.engine.series.Series;
 import io.tagwell.engine.series.Topic;
+import io.tagwell.engine.series.TopicTree;
 import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
@@ -27,6 +29,7 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 @Path("/api/topics")
 @Produces(MediaType.APPLICATION_JSON)
@@ -54,7 +57,7 @@ public final class TopicsResource {
                 .series()
                 .topics(filter, after)
                 .filter(topic -> caller.mayRead(topic.name()))
-                .filter(topic -> topic.series().stream().anyMatch(series -> series.currentInMemory() != null))
+                .filter(Topic::hasValue)
                 .limit(limit + 1L)
                 .toList();
         return json -> {
@@ -70,14 +73,53 @@ public final class TopicsResource {
         };
     }
 
-    @DELETE
-    @Operation(value = "Hides a topic, and deletes its history after 7 days", status = 204)
-    public void delete(@QueryParam("topic") @Required String name, @Context SecurityContext caller) throws IOException {
+    @GET
+    @Path("tree")
+    @Operation(value = "Lists the children of a branch, or the topics whose path holds a text", clients = true)
+    public Record tree(
+            @Context SecurityContext security,
+            @QueryParam("branch") @Nullable String branch,
+            @QueryParam("search") @DefaultValue("") String search,
+            @QueryParam("after") @Nullable String after,
+            @QueryParam("limit") @DefaultValue("1000") int limit)
+            throws IOException {
+        Parameters.checkLimit(limit, MAX_LIMIT);
+        TopicTree tree = new TopicTree(hub.engine().series(), Caller.of(security)::mayRead);
+        return search.isEmpty() ? tree.children(branch, after, limit) : tree.search(branch, search, after, limit);
+    }
+
+    @GET
+    @Path("payload")
+    @Operation(value = "Shows a topic's latest message as it came", clients = true)
+    public Json.Streamed payload(@Context SecurityContext security, @QueryParam("topic") @Required String name)
+            throws IOException {
+        Caller.of(security).checkRead(name);
+        StoredMessage latest = hub.engine()
+                .router()
+                .latestMessage(find(name))
+                .orElseThrow(() -> ProblemException.notFound("The hub holds no message of " + name + "."));
+        return json -> {
+            json.writeStartObject();
+            json.writeStringField("time", Json.time(latest.arrivalMicros()));
+            Json.writePayload(json, "payload", latest.message().payload());
+            json.writeNumberField("payloadBytes", latest.message().payload().length);
+            json.writeStringField("origin", latest.origin().toString());
+            json.writeEndObject();
+        };
+    }
+
+    private Topic find(String name) throws IOException {
         Topic topic = hub.engine().series().topic(name);
         if (topic == null) {
             throw ProblemException.notFound("There is no topic " + name + ".");
         }
-        hub.engine().cleanup().delete(topic);
+        return topic;
+    }
+
+    @DELETE
+    @Operation(value = "Hides a topic, and deletes its history after 7 days", status = 204)
+    public void delete(@QueryParam("topic") @Required String name, @Context SecurityContext caller) throws IOException {
+        hub.engine().cleanup().delete(find(name));
         new Audit(hub.events(), caller).add(name, "deleted the topic");
     }
 

@@ -39,6 +39,9 @@ final class Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Listener.class);
     private static final int ACCEPT_QUEUE = 512;
 
+    /** Room for the 200 topics of a live stream. */
+    private static final int MAX_HEADER_BYTES = 64 << 10;
+
     private record Address(String host, int port) {
         @Override
         public String toString() {
@@ -221,6 +224,7 @@ final class Listener {
     private static HttpConfiguration protocol() {
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
+        http.setRequestHeaderSize(MAX_HEADER_BYTES);
         // A name in a path may hold any character, and no path here is a file's.
         http.setUriCompliance(UriCompliance.DEFAULT.with(
                 "names",

@@ -12,6 +12,7 @@ import io.tagwell.rest.resource.EventsResource;
 import io.tagwell.rest.resource.HealthResource;
 import io.tagwell.rest.resource.HistoryResource;
 import io.tagwell.rest.resource.IdentityResource;
+import io.tagwell.rest.resource.LiveResource;
 import io.tagwell.rest.resource.MetricsResource;
 import io.tagwell.rest.resource.ModelResource;
 import io.tagwell.rest.resource.OpenApiResource;
@@ -25,6 +26,7 @@ import io.tagwell.rest.resource.SubscriptionsResource;
 import io.tagwell.rest.resource.TlsResource;
 import io.tagwell.rest.resource.TokenResource;
 import io.tagwell.rest.resource.TopicsResource;
+import io.tagwell.rest.resource.TrafficResource;
 import io.tagwell.rest.resource.TypesResource;
 import io.tagwell.rest.resource.WorkspacesResource;
 import java.util.List;
@@ -48,6 +50,7 @@ final class Resources {
             HealthResource.class,
             HistoryResource.class,
             IdentityResource.class,
+            LiveResource.class,
             MetricsResource.class,
             ModelResource.class,
             OpenApiResource.class,
@@ -61,6 +64,7 @@ final class Resources {
             TokenResource.class,
             SubscriptionsResource.class,
             TopicsResource.class,
+            TrafficResource.class,
             TypesResource.class,
             WorkspacesResource.class);
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tagwell.engine.delivery.store.BackfillJob;
 import io.tagwell.engine.delivery.store.Span;
 import io.tagwell.engine.delivery.store.SubscriptionRecord;
+import io.tagwell.engine.routing.Traffic;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ final class Backfills {
     /** Messages with samples in this span were given up. */
     void gaveUp(long messages, Span span) {
         dropped += messages;
+        around.hub().router().traffic().count(Traffic.Kind.MISSED, messages);
         gap = gap == null ? span : gap.with(span);
     }
 
