@@ -1,5 +1,6 @@
 package io.tagwell.store.journal;
 
+import io.tagwell.store.disk.Snapshot;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -39,6 +40,18 @@ public interface Journal<R> extends Closeable {
 
     /** The epoch that this sequence was written in, or nothing if it is trimmed or past the tail. */
     OptionalLong epochOf(long sequence);
+
+    /**
+     * Whether this sequence is one of that epoch's, and is not trimmed. The last ones of an epoch count even if their
+     * records are not here, as when they came after the backup that this journal was restored from.
+     */
+    boolean isOfEpoch(long sequence, long epoch);
+
+    /** Goes on in a new epoch, far past this sequence and past the tail. Call it before the first append. */
+    void beginEpochPast(long sequence) throws IOException;
+
+    /** The synced records as they are after {@code meanwhile}, during which none is trimmed or thinned. Appends go on. */
+    Snapshot snapshot(Snapshot.Meanwhile meanwhile) throws IOException;
 
     /** The epoch of new records. */
     long epoch();

@@ -2,6 +2,7 @@ package io.tagwell.store.journal;
 
 import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.segment.FrameBuffer;
 import io.tagwell.store.segment.LogFormat;
 import io.tagwell.store.segment.ReplacedException;
@@ -154,6 +155,26 @@ public final class SegmentedJournal<R> implements Journal<R> {
         return reaching.isEmpty() || sequence <= log.segments().trimmedThrough()
                 ? OptionalLong.empty()
                 : OptionalLong.of(reaching.get(0).epoch());
+    }
+
+    @Override
+    public boolean isOfEpoch(long sequence, long epoch) {
+        return sequence <= tail()
+                && log.segments().all().stream()
+                        .filter(segment -> segment.after() < sequence)
+                        .reduce((older, newer) -> newer)
+                        .filter(segment -> segment.epoch() == epoch)
+                        .isPresent();
+    }
+
+    @Override
+    public void beginEpochPast(long sequence) throws IOException {
+        log.beginEpochPast(sequence);
+    }
+
+    @Override
+    public Snapshot snapshot(Snapshot.Meanwhile meanwhile) throws IOException {
+        return log.snapshot(meanwhile);
     }
 
     @Override

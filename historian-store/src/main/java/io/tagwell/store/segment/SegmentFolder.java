@@ -1,7 +1,9 @@
 package io.tagwell.store.segment;
 
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.OpenFiles;
 import io.tagwell.store.disk.ReadableFile;
+import io.tagwell.store.disk.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -125,6 +127,27 @@ final class SegmentFolder {
         disk.syncFolder(path);
     }
 
+    /** The files of a log that has just these segments, as far as they are synced. None may be deleted meanwhile. */
+    Snapshot snapshot(List<Segment> segments) throws IOException {
+        OpenFiles files = new OpenFiles();
+        try {
+            for (Segment segment : segments) {
+                files.add(name(segment.file()), disk.read(segment.file()), segment.length());
+            }
+        } catch (IOException e) {
+            try (files) {
+                throw e;
+            }
+        }
+        Segment newest = segments.get(segments.size() - 1);
+        files.add(rangeName(segments.get(0).number(), newest.number(), newest.after()), new byte[0]);
+        return files;
+    }
+
+    private static String rangeName(long first, long last, long lastAfter) {
+        return "range-" + first + "-" + last + "-" + lastAfter;
+    }
+
     void deleteBefore(long number) throws IOException {
         for (Path file : disk.list(path)) {
             if (isTrimmed(file, number)) {
@@ -134,7 +157,7 @@ final class SegmentFolder {
     }
 
     private void rename(long newFirst, long newLast, long newLastAfter) throws IOException {
-        Path next = path.resolve("range-" + newFirst + "-" + newLast + "-" + newLastAfter);
+        Path next = path.resolve(rangeName(newFirst, newLast, newLastAfter));
         if (rangeFile == null || !disk.exists(rangeFile)) {
             disk.create(next).close();
         } else if (!next.equals(rangeFile)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.Snapshot;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -234,6 +235,38 @@ public final class SegmentLog implements Closeable {
                 folder.deleteBefore(first);
                 deletedBefore = first;
             }
+        }
+    }
+
+    /** The synced records as they are after {@code meanwhile}, which sees none trimmed or thinned. Commits go on. */
+    public Snapshot snapshot(Snapshot.Meanwhile meanwhile) throws IOException {
+        synchronized (trimming) {
+            requireOpen();
+            meanwhile.run();
+            return folder.snapshot(chain.all());
+        }
+    }
+
+    /** As {@link #snapshot}, but commits wait too. */
+    public Snapshot snapshotBetweenCommits(Snapshot.Meanwhile meanwhile) throws IOException {
+        synchronized (trimming) {
+            writing.lock();
+            try {
+                return snapshot(meanwhile);
+            } finally {
+                writing.unlock();
+            }
+        }
+    }
+
+    /** Goes on in a new epoch, far past this sequence and past the tail. */
+    public void beginEpochPast(long sequence) throws IOException {
+        writing.lock();
+        try {
+            writable(Long.MAX_VALUE);
+            start(newEpoch(chain.newest().number() + 1, tail(), Math.max(sequence, tail()) + EPOCH_JUMP));
+        } finally {
+            writing.unlock();
         }
     }
 

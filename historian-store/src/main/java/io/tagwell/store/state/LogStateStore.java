@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.segment.FrameBuffer;
 import io.tagwell.store.segment.LogFormat;
 import io.tagwell.store.segment.SegmentLog;
@@ -116,6 +117,11 @@ public final class LogStateStore implements StateStore {
             Throwable cause = requireNonNull(e.getCause());
             throw new IOException(cause.getMessage(), cause);
         }
+    }
+
+    @Override
+    public Snapshot snapshot(Snapshot.Meanwhile meanwhile) throws IOException {
+        return state.log().snapshotBetweenCommits(meanwhile);
     }
 
     private void run() {

@@ -1,5 +1,6 @@
 package io.tagwell.store.state;
 
+import io.tagwell.store.disk.Snapshot;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -24,4 +25,7 @@ public interface StateStore extends Closeable {
      * If it throws, reads do not show them, but they may be there, whole, after the next start.
      */
     void commit(Changes changes) throws IOException;
+
+    /** Every value, at a moment that lasts while {@code meanwhile} runs. Commits wait for that, and reads do not. */
+    Snapshot snapshot(Snapshot.Meanwhile meanwhile) throws IOException;
 }

@@ -7,6 +7,7 @@ import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.threads.Threads;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.Snapshot;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -185,6 +186,11 @@ public final class Access implements AutoCloseable {
 
     public SignInStatus signIns() {
         return new SignInStatus(failed.sum(), throttled.sum(), trustAddresses ? throttle.heldAddresses() : List.of());
+    }
+
+    /** Its files in the catalog. */
+    public Snapshot snapshot() throws IOException {
+        return store.snapshot();
     }
 
     @Override

@@ -4,6 +4,8 @@ import io.tagwell.engine.catalog.Catalog;
 import io.tagwell.engine.catalog.Schema;
 import io.tagwell.engine.events.Events;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.OpenFiles;
+import io.tagwell.store.disk.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -103,6 +105,14 @@ final class AccessStore implements AutoCloseable {
     void delete(Workspace workspace) throws IOException {
         commit("", connection -> AccessTables.deleteWorkspace(connection, workspace.id()));
         workspaces.remove(workspace.id());
+    }
+
+    Snapshot snapshot() throws IOException {
+        OpenFiles files = new OpenFiles();
+        // The witness first: one that is ahead of the database would tell of a loss.
+        changes.copyInto(files);
+        catalog.copyInto(files);
+        return files;
     }
 
     @Override

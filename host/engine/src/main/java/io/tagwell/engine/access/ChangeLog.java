@@ -3,6 +3,7 @@ package io.tagwell.engine.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.OpenFiles;
 import io.tagwell.store.disk.WritableFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,6 +58,12 @@ final class ChangeLog {
         try (WritableFile out = disk.append(file)) {
             out.write(UTF_8.encode("\n" + revision + " " + clientId));
             out.sync();
+        }
+    }
+
+    void copyInto(OpenFiles files) throws IOException {
+        if (exists()) {
+            files.add(String.valueOf(file.getFileName()), Files.readAllBytes(file));
         }
     }
 }

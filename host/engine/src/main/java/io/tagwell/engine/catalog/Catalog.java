@@ -2,10 +2,12 @@ package io.tagwell.engine.catalog;
 
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
+import io.tagwell.store.disk.OpenFiles;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -125,6 +127,21 @@ public final class Catalog implements AutoCloseable {
 
     private Path file() {
         return folder.resolve(schema.name() + ".mv.db");
+    }
+
+    /** Adds a copy of the database, if it has ever been used. H2 rewrites its file in place, so holding that will not do. */
+    public synchronized void copyInto(OpenFiles files) throws IOException {
+        if (!exists()) {
+            return;
+        }
+        close();
+        Path copy = folder.resolve(schema.name() + ".backup.tmp");
+        try {
+            Files.copy(file(), copy, StandardCopyOption.REPLACE_EXISTING);
+            files.add(String.valueOf(file().getFileName()), new LocalDisk().read(copy));
+        } finally {
+            Files.deleteIfExists(copy);
+        }
     }
 
     private void setAside() throws IOException {

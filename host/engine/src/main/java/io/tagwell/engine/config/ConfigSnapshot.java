@@ -14,4 +14,16 @@ public record ConfigSnapshot(
         List<SourceConfig> sources,
         List<DestinationConfig> destinations,
         boolean recordsKnown,
-        List<String> fileErrors) {}
+        List<String> fileErrors) {
+    /** The same with every source and destination disabled. Those that were not show the reason. */
+    public ConfigSnapshot stopped(String reason) {
+        return new ConfigSnapshot(
+                settings,
+                sources.stream().map(source -> source.stopped(reason)).toList(),
+                destinations.stream()
+                        .map(destination -> destination.stopped(reason))
+                        .toList(),
+                recordsKnown,
+                fileErrors);
+    }
+}

@@ -5,6 +5,7 @@ import io.tagwell.engine.events.Events;
 import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
+import io.tagwell.store.disk.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -160,6 +161,11 @@ public final class Configuration implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         watcher.shutdown();
+    }
+
+    /** Runs the work between changes: none is half written, or half in force. */
+    public synchronized void whileUnchanged(Snapshot.Meanwhile work) throws IOException {
+        work.run();
     }
 
     /** Makes an edit, with no other change in between, and puts it in force. */

@@ -37,4 +37,20 @@ public record DestinationConfig(
             return new DestinationSetup(settings, List.copyOf(subscriptions));
         }
     }
+
+    DestinationConfig stopped(String reason) {
+        return enabled
+                ? new DestinationConfig(
+                        id,
+                        name,
+                        type,
+                        false,
+                        backpressureMode,
+                        maxBacklogBytes,
+                        subscriptions,
+                        binding,
+                        error == null ? reason : error,
+                        warnings)
+                : this;
+    }
 }

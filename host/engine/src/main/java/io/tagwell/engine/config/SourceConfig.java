@@ -21,4 +21,10 @@ public record SourceConfig(
         List<String> warnings) {
     /** All that a running source depends on: equal bindings need no restart. */
     public record Binding(SourceFactory factory, Settings settings) {}
+
+    SourceConfig stopped(String reason) {
+        return enabled
+                ? new SourceConfig(id, name, type, false, binding, error == null ? reason : error, warnings)
+                : this;
+    }
 }

@@ -3,6 +3,8 @@ package io.tagwell.engine.events;
 import io.tagwell.api.Severity;
 import io.tagwell.engine.catalog.Catalog;
 import io.tagwell.engine.catalog.Schema;
+import io.tagwell.store.disk.OpenFiles;
+import io.tagwell.store.disk.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -98,6 +100,13 @@ public final class EventLog implements Events, AutoCloseable {
             warn(HUB, "Stored events cannot be listed: " + e);
         }
         return withUnwritten(List.of(), asStored);
+    }
+
+    /** The events that are stored, which may lack those of the last moment. */
+    public Snapshot snapshot() throws IOException {
+        OpenFiles files = new OpenFiles();
+        catalog.copyInto(files);
+        return files;
     }
 
     /** Writes what is waiting. Later events are only logged. */

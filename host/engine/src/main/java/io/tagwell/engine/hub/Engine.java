@@ -31,6 +31,7 @@ import io.tagwell.engine.sources.Sources;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.engine.threads.Threads;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.embedded.HistoryOptions;
 import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalOptions;
@@ -87,6 +88,7 @@ public final class Engine implements Closeable {
         void run() throws IOException;
     }
 
+    private final Setup setup;
     private final Storage storage;
     private final Events events;
     private final RejectFeed rejects;
@@ -109,10 +111,12 @@ public final class Engine implements Closeable {
     /** A configuration that could not be put in force whole, for want of a working disk. */
     private volatile @Nullable ConfigSnapshot unapplied;
 
+    private volatile @Nullable Restored restored;
     private volatile boolean closed;
 
     private Engine(Setup setup, Storage storage, Admission admission, Plugins plugins, Events events)
             throws IOException {
+        this.setup = setup;
         this.storage = storage;
         this.events = events;
         Journal<JournalRecord> journal = storage.journal();
@@ -167,7 +171,8 @@ public final class Engine implements Closeable {
             Setup setup, ConfigSnapshot config, Consumer<Models> firstModels, Plugins plugins, Events events)
             throws IOException {
         Admission admission = new Admission();
-        Storage storage = Storage.open(setup, admission, events);
+        Optional<Restored> restored = Restored.find(setup.disk(), setup.data());
+        Storage storage = Storage.open(setup, restored, admission, events);
         Engine engine;
         try {
             engine = new Engine(setup, storage, admission, plugins, events);
@@ -177,6 +182,7 @@ public final class Engine implements Closeable {
                 throw e;
             }
         }
+        engine.restored = restored.orElse(null);
         engine.apply(config);
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
         engine.every("watch the disk", engine.keeper::watchDisk);
@@ -240,9 +246,10 @@ public final class Engine implements Closeable {
                 ingest.allowSparkplugCommands(config.settings().sparkplug().get(SparkplugSettings.ALLOW_COMMANDS));
                 ingest.configure(config.settings().ingest());
             });
-            boolean delivering = attempt("start the destinations", () -> deliveries.apply(config));
+            ConfigSnapshot records = restored == null ? config : config.stopped(Restored.HOLD);
+            boolean delivering = attempt("start the destinations", () -> deliveries.apply(records));
             if (config.recordsKnown()) {
-                sources.apply(config.sources());
+                sources.apply(records.sources());
             }
             unapplied = decoding && delivering ? null : config;
         } finally {
@@ -379,6 +386,32 @@ public final class Engine implements Closeable {
     /** Returns once all that was acknowledged is in sealed files. The backlogs in the journal are thinned next. */
     public void seal() throws IOException {
         keeper.seal();
+    }
+
+    /** See {@link Storage#backUp}. */
+    void backUp(Backup backup, String historyPath, Snapshot.Meanwhile meanwhile) throws IOException {
+        storage.backUp(backup, historyPath, meanwhile);
+    }
+
+    /** The backup that this hub was restored from, until it is resumed. */
+    public Optional<Restored> restored() {
+        return Optional.ofNullable(restored);
+    }
+
+    /** Lets a restored hub's sources and destinations run, for good. False if they were not waiting for that. */
+    boolean resume(Supplier<ConfigSnapshot> newest) throws IOException {
+        applying.lock();
+        try {
+            if (restored == null) {
+                return false;
+            }
+            Restored.clear(setup.disk(), setup.data());
+            restored = null;
+            apply(newest.get());
+            return true;
+        } finally {
+            applying.unlock();
+        }
     }
 
     public DiskStatus disk() throws IOException {

@@ -70,6 +70,10 @@ public final class Hub implements Closeable {
             throw new IOException("History is not in its default folder, so the configuration must be mended first: "
                     + first.fileErrors().get(0));
         }
+        Optional<Restored> restored = Restored.find(disk, setup.data());
+        if (restored.isPresent()) {
+            restored.get().requireHistoryAt(disk, home, setup.history());
+        }
         Optional<Finding> encryptionFault = configuration.encryptionFault();
         if (encryptionFault.isPresent()) {
             throw new IOException(
@@ -125,6 +129,7 @@ public final class Hub implements Closeable {
     /** What the operator should know of the hub as a whole. */
     public List<String> warnings() throws IOException {
         List<String> warnings = new ArrayList<>(configuration.snapshot().fileErrors());
+        engine.restored().ifPresent(backup -> warnings.add(Restored.HOLD));
         warnings.addAll(tls.warnings());
         warnings.addAll(modelFiles.warnings());
         access.clients().warning().ifPresent(warnings::add);
@@ -141,6 +146,16 @@ public final class Hub implements Closeable {
         }
         engine.disk().warning().ifPresent(warnings::add);
         return warnings;
+    }
+
+    /** All that the hub holds at this moment. Ingest goes on, both now and while it is read. */
+    public Backup backup() throws IOException {
+        return HomeBackup.take(this, historianPath);
+    }
+
+    /** Starts a restored hub's sources and destinations. False if they were not waiting for that. */
+    public boolean resume() throws IOException {
+        return engine.resume(configuration::snapshot);
     }
 
     public Path home() {

@@ -12,6 +12,7 @@ import io.tagwell.engine.series.CurrentValues;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.embedded.EmbeddedHistory;
 import io.tagwell.store.journal.CommitHook;
@@ -21,8 +22,11 @@ import io.tagwell.store.state.LogStateStore;
 import io.tagwell.store.state.StateStore;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Everything under {@code data/} that keeps the promise, opened and recovered in the order in which it depends. */
@@ -37,17 +41,26 @@ record Storage(
     /** The share of the heap that topics and series may fill. */
     private static final double SERIES_HEAP_SHARE = 0.6;
 
-    static Storage open(Engine.Setup setup, Admission admission, Events events) throws IOException {
+    /** Nine years of microseconds. A wrong clock must not use the sequences up. */
+    private static final long MAX_RESTORE_JUMP = 1L << 48;
+
+    static Storage open(Engine.Setup setup, Optional<Restored> restored, Admission admission, Events events)
+            throws IOException {
         Deque<Closeable> opened = new ArrayDeque<>();
         try {
-            return open(setup, admission, events, opened);
+            return open(setup, restored, admission, events, opened);
         } catch (IOException | RuntimeException e) {
             closeAll(opened, e);
             throw e;
         }
     }
 
-    private static Storage open(Engine.Setup setup, Admission admission, Events events, Deque<Closeable> opened)
+    private static Storage open(
+            Engine.Setup setup,
+            Optional<Restored> restored,
+            Admission admission,
+            Events events,
+            Deque<Closeable> opened)
             throws IOException {
         Disk disk = setup.disk();
         DamageListener report = damage -> events.error(Events.HUB, damage);
@@ -77,15 +90,35 @@ record Storage(
                 disk,
                 setup.journal(),
                 new JournalRecords(),
-                setup.journalOptions().withKnownSequence(seen),
+                setup.journalOptions().withKnownSequence(restored.isPresent() ? 0 : seen),
                 beforeCommit,
                 report);
         opened.push(journal);
+        if (restored.isPresent()) {
+            // The original went on after its backup, but not at a million records a second.
+            Duration age =
+                    Duration.between(restored.get().taken(), setup.clock().instant());
+            long givenSince = Math.min(Math.max(TimeUnit.MICROSECONDS.convert(age), 0), MAX_RESTORE_JUMP);
+            journal.beginEpochPast(Math.max(seen, journal.tail()) + givenSince);
+        }
         if (namesDamaged.get()
                 || (dictionary.topicCount() == 0 && history.stats().files() > 0)) {
             dictionary.skipPossiblyUsedIds();
         }
         return new Storage(state, dictionary, values, history, journal, opened);
+    }
+
+    /**
+     * Adds the stores as a power cut could have left them. The state store stands still meanwhile, so that it agrees with
+     * the journal. The journal takes records all along, but forgets none that history's files or a cursor still lack.
+     */
+    void backUp(Backup backup, String historyPath, Snapshot.Meanwhile meanwhile) throws IOException {
+        Snapshot.Meanwhile addHistory = () -> backup.addCompressed(historyPath + "/", history.backup());
+        backup.add("data/state/", state.snapshot(() -> {
+            backup.add("data/journal/", journal.snapshot(addHistory));
+            meanwhile.run();
+        }));
+        backup.add("data/series/", dictionary.snapshot());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.tagwell.engine.series;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.store.binary.BinaryReader;
 import io.tagwell.store.binary.BinaryWriter;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.SeriesNames;
 import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
@@ -195,6 +196,11 @@ public final class SeriesDictionary implements SeriesNames {
             unsynced = new BinaryWriter().raw(unsynced.array(), entries.length, unsynced.size() - entries.length);
             dirty = unsynced.size() > 0;
         }
+    }
+
+    /** Has every id that the journal had used before the call. */
+    public Snapshot snapshot() throws IOException {
+        return store.snapshot(Snapshot.Meanwhile.NOTHING);
     }
 
     /** Room for one holder of the series' latest values. */

@@ -106,7 +106,7 @@ final class Rig implements AutoCloseable {
         return this;
     }
 
-    private ConfigSnapshot config() {
+    ConfigSnapshot config() {
         HubSettings defaults = HubSettings.DEFAULTS;
         HubSettings settings = new HubSettings(
                 defaults.http(),

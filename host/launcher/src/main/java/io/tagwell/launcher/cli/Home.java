@@ -37,8 +37,21 @@ record Home(Path root) {
         return data().resolve("http.url");
     }
 
+    /** There from the beginning of a restore to its end. */
+    Path restoreMark() {
+        return root.resolve("restore.incomplete");
+    }
+
+    void refuseHalfRestored() throws IOException {
+        if (Files.exists(restoreMark())) {
+            throw new IOException("A restore into " + root
+                    + " has not finished. If it is no longer running, empty the folder and restore again.");
+        }
+    }
+
     /** Creates the folders and takes the home for this process, until the result is closed or the process ends. */
     Closeable claim() throws IOException {
+        refuseHalfRestored();
         for (Path folder : List.of(data(), deploy(), logs(), root.resolve("config"))) {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);

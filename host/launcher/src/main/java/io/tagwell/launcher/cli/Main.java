@@ -24,6 +24,9 @@ import picocli.CommandLine.Command;
             ServeCommand.class,
             ValidateCommand.class,
             MigrateCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            ResumeCommand.class,
             StatusCommand.class,
             ClientCommand.class,
             HistoryCommand.class

@@ -64,6 +64,15 @@ final class RestClient {
         call("DELETE", route, Map.of(), null, JsonNode::isMissingNode);
     }
 
+    /** The body of a reply that must have this media type, as it comes. */
+    InputStream download(String route, String mediaType) throws IOException {
+        HttpURLConnection connection = send("GET", route, Map.of(), null, mediaType);
+        if (!mediaType.equals(connection.getContentType())) {
+            throw notAHub(connection.getResponseCode());
+        }
+        return connection.getInputStream();
+    }
+
     private JsonNode call(
             String verb,
             String route,
@@ -71,18 +80,39 @@ final class RestClient {
             @Nullable JsonNode request,
             Predicate<JsonNode> expected)
             throws IOException {
-        int status;
+        HttpURLConnection connection = send(verb, route, query, request, "application/json");
         JsonNode body;
+        try {
+            body = read(connection.getInputStream());
+        } catch (IOException e) {
+            throw noAnswer(e);
+        }
+        if (!expected.test(body)) {
+            throw notAHub(connection.getResponseCode());
+        }
+        return body;
+    }
+
+    /** Returns only for a status of success. */
+    private HttpURLConnection send(
+            String verb, String route, Map<String, String> query, @Nullable JsonNode request, String accepted)
+            throws IOException {
+        int status;
+        JsonNode problem;
         try {
             HttpURLConnection connection = open(route, query);
             connection.setRequestMethod(verb);
+            connection.setRequestProperty("Accept", accepted);
             if (request != null) {
                 connection.setDoOutput(true);
                 connection.setRequestProperty("Content-Type", "application/json");
                 json.writeValue(connection.getOutputStream(), request);
             }
             status = connection.getResponseCode();
-            body = read(status < 400 ? connection.getInputStream() : connection.getErrorStream());
+            if (status / 100 == 2) {
+                return connection;
+            }
+            problem = read(connection.getErrorStream());
         } catch (IllegalArgumentException e) {
             throw notAnAddress();
         } catch (ConnectException e) {
@@ -90,18 +120,22 @@ final class RestClient {
         } catch (UnknownHostException e) {
             throw new IOException("The host in " + address + " is not known.", e);
         } catch (IOException e) {
-            throw new IOException("The hub at " + address + " did not answer: " + Causes.of(e), e);
+            throw noAnswer(e);
         }
         if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
             throw new IOException("The hub at " + address + " refused the token.");
         }
-        if (status >= 400 && body.hasNonNull("detail")) {
-            throw new IOException(body.path("detail").asText());
-        }
-        if (status / 100 != 2 || !expected.test(body)) {
-            throw new IOException(address + " did not answer as a running hub does (HTTP " + status + ").");
-        }
-        return body;
+        throw problem.hasNonNull("detail")
+                ? new IOException(problem.path("detail").asText())
+                : notAHub(status);
+    }
+
+    private IOException noAnswer(IOException cause) {
+        return new IOException("The hub at " + address + " did not answer: " + Causes.of(cause), cause);
+    }
+
+    private IOException notAHub(int status) {
+        return new IOException(address + " did not answer as a running hub does (HTTP " + status + ").");
     }
 
     private HttpURLConnection open(String route, Map<String, String> query) throws IOException {
@@ -114,7 +148,6 @@ final class RestClient {
         connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
         connection.setReadTimeout(READ_TIMEOUT_MILLIS);
         connection.setRequestProperty("Authorization", "Bearer " + token);
-        connection.setRequestProperty("Accept", "application/json");
         return connection;
     }
 

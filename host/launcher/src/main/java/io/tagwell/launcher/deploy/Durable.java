@@ -34,7 +34,7 @@ public final class Durable {
         sync(requireNonNull(file.getParent()));
     }
 
-    private static void sync(Path path) throws IOException {
+    public static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
             channel.force(true);
         }

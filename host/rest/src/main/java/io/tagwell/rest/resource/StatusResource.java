@@ -74,6 +74,13 @@ public final class StatusResource {
                 .put("version", launch.version())
                 .put("started", hub.started().truncatedTo(ChronoUnit.MILLIS).toString())
                 .put("obstacle", engine.ingest().admission().obstacle().orElse(null));
+        host.set(
+                "restored",
+                engine.restored()
+                        .map(backup -> Json.object()
+                                .put("taken", backup.taken().toString())
+                                .putPOJO("notes", backup.notes()))
+                        .orElse(null));
         ArrayNode warnings = host.putArray("warnings");
         hub.warnings().forEach(warnings::add);
         listener.warnings().forEach(warnings::add);

@@ -1,6 +1,7 @@
 package io.tagwell.rest.server;
 
 import io.tagwell.rest.resource.BackfillsResource;
+import io.tagwell.rest.resource.BackupResource;
 import io.tagwell.rest.resource.BrokerResource;
 import io.tagwell.rest.resource.BrokersResource;
 import io.tagwell.rest.resource.BundlesResource;
@@ -39,6 +40,7 @@ final class Resources {
      */
     static final List<Class<?>> ALL = List.of(
             BackfillsResource.class,
+            BackupResource.class,
             BrokerResource.class,
             BrokersResource.class,
             BundlesResource.class,

@@ -39,7 +39,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -359,7 +358,7 @@ final class JournalLane extends LaneReader {
 
     @Override
     boolean recognises(Position position) {
-        return hub.journal().epochOf(position.sequence()).equals(OptionalLong.of(position.epoch()));
+        return hub.journal().isOfEpoch(position.sequence(), position.epoch());
     }
 
     @Override
