@@ -104,7 +104,13 @@ class AccessIT {
     void everyOtherRouteIsForbiddenToAToken() {
         String token = token(create("{'name':'all','publish':['#'],'subscribe':['#']}"));
         Set<String> allowed = Set.of(
-                "POST /api/publish", "GET /api/topics", "GET /api/history", "GET /api/health", "POST /api/oauth/token");
+                "POST /api/publish",
+                "GET /api/topics",
+                "GET /api/history",
+                "GET /api/health",
+                "POST /api/oauth/token",
+                "POST /api/session",
+                "POST /api/setup");
         JsonNode paths = admin.get("/api/openapi.json").path("paths");
         assertThat(paths.has("/api/clients")).isTrue();
         paths.forEachEntry((path, verbs) -> verbs.forEachEntry((name, operation) -> {

@@ -258,7 +258,7 @@ class RestIT {
         assertThat(rest.get("/api/events?kind=audit&subject=hub&limit=1")
                         .at("/events/0/message")
                         .asText())
-                .isEqualTo("admin renamed the hub to Werk Süd");
+                .isEqualTo("token:admin renamed the hub to Werk Süd");
     }
 
     @Test

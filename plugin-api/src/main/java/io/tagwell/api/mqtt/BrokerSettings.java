@@ -95,14 +95,17 @@ public final class BrokerSettings {
             .address()
             .help("The one TLS version to use. By default the newest that both sides have.");
     public static final Setting<String> CA_CERTIFICATE = Setting.text("CaCertificate")
+            .administratorOnly()
             .address()
             .multiline()
             .help("An authority to trust besides the system's: PEM text, or a PEM file's path.");
     public static final Setting<String> CLIENT_CERTIFICATE = Setting.text("ClientCertificate")
+            .administratorOnly()
             .address()
             .multiline()
             .help("The certificate chain to present: PEM text, or a PEM file's path.");
     public static final Setting<String> CLIENT_KEY = Setting.text("ClientKey")
+            .administratorOnly()
             .secret()
             .multiline()
             .help("That certificate's private key: PEM text, or a PEM file's path.");

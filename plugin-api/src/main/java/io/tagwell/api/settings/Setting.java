@@ -65,7 +65,12 @@ public final class Setting<T> {
         /** Decides where secrets go, or how safely. Whoever changes it must give the record's secrets again. */
         ADDRESS,
         /** A form gives it several lines. */
-        MULTILINE
+        MULTILINE,
+        /**
+         * Only an administrator may set, change or remove it: for whatever can name a file on the hub, or passes
+         * options to a driver.
+         */
+        ADMINISTRATOR_ONLY
     }
 
     private final String key;
@@ -189,6 +194,10 @@ public final class Setting<T> {
 
     public Setting<T> multiline() {
         return with(Trait.MULTILINE);
+    }
+
+    public Setting<T> administratorOnly() {
+        return with(Trait.ADMINISTRATOR_ONLY);
     }
 
     private Setting<T> with(Trait trait) {

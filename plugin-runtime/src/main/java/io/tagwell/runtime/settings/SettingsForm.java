@@ -21,7 +21,7 @@ public final class SettingsForm {
 
     /**
      * One object for each setting: {@code key}, {@code type}, {@code help}, the flags {@code required}, {@code secret},
-     * {@code address} and {@code multiline}, and where they apply {@code default}, {@code min}, {@code max},
+     * {@code address}, {@code multiline} and {@code administratorOnly}, and where they apply {@code default}, {@code min}, {@code max},
      * {@code options} and {@code members}.
      */
     public static ArrayNode describe(List<Setting<?>> settings) {
@@ -31,7 +31,10 @@ public final class SettingsForm {
             describeShape(setting.shape(), field);
             field.put("help", setting.helpText());
             for (Trait trait : Trait.values()) {
-                field.put(trait.name().toLowerCase(Locale.ROOT), setting.is(trait));
+                String flag = trait == Trait.ADMINISTRATOR_ONLY
+                        ? "administratorOnly"
+                        : trait.name().toLowerCase(Locale.ROOT);
+                field.put(flag, setting.is(trait));
             }
             if (!setting.is(Trait.SECRET)) {
                 setting.defaultValue().ifPresent(value -> field.set("default", JSON.valueToTree(typed(value))));

@@ -21,12 +21,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Signs devices and programs in, and says what they may do. Thread-safe; nothing waits for the disk unless it says so. */
+/** Signs devices, programs and users in, and says what they may do. Thread-safe; nothing waits for the disk unless it says so. */
 public final class Access implements AutoCloseable {
     /** How long an access token lasts. */
     public static final Duration TOKEN_LIFE = Duration.ofHours(1);
@@ -38,6 +39,9 @@ public final class Access implements AutoCloseable {
     private final Tokens tokens;
     private final Events events;
     private final Clients clients;
+    private final Users users;
+    private final Sessions sessions;
+    private final ApiTokens apiTokens;
     private final Throttle throttle;
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
     private final LongAdder failed = new LongAdder();
@@ -51,20 +55,33 @@ public final class Access implements AutoCloseable {
     private volatile @Nullable Principal anonymous;
     private volatile boolean trustAddresses;
 
-    private Access(AccessStore store, Tokens tokens, Events events, Clock clock) {
+    private Access(AccessStore store, Tokens tokens, Events events, Clock clock, int passwordRounds) {
         this.store = store;
         this.tokens = tokens;
         this.events = events;
         this.clients = new Clients(store, events, clock, this::changed);
-        this.throttle = new Throttle(clock);
+        this.throttle = new Throttle(clock, Throttle.MAX_GUESSES);
+        Passwords passwords = new Passwords(passwordRounds, events, clock);
+        this.users = new Users(store, clients, passwords, events);
+        this.sessions = new Sessions(store, users, passwords, events, clock);
+        this.apiTokens = new ApiTokens(store, clients, events, clock);
     }
 
-    /** Reads the clients. A home that has never had one opens no database, and gets no file. */
+    /** Reads the users and clients. A home that has never had one opens no database, and gets no file. */
     public static Access open(Path home, Disk disk, HubSettings settings, Events events, Clock clock)
             throws IOException {
+        return open(home, disk, settings, events, clock, Passwords.ROUNDS);
+    }
+
+    static Access open(Path home, Disk disk, HubSettings settings, Events events, Clock clock, int passwordRounds)
+            throws IOException {
         Tokens tokens = new Tokens(home.resolve("config/token.key"), disk, clock);
-        Access access =
-                new Access(AccessStore.open(home.resolve("data/catalog"), disk, events, clock), tokens, events, clock);
+        Access access = new Access(
+                AccessStore.open(home.resolve("data/catalog"), disk, events, clock),
+                tokens,
+                events,
+                clock,
+                passwordRounds);
         access.apply(settings);
         return access;
     }
@@ -84,6 +101,18 @@ public final class Access implements AutoCloseable {
 
     public Clients clients() {
         return clients;
+    }
+
+    public Users users() {
+        return users;
+    }
+
+    public Sessions sessions() {
+        return sessions;
+    }
+
+    public ApiTokens apiTokens() {
+        return apiTokens;
     }
 
     /**
@@ -151,6 +180,12 @@ public final class Access implements AutoCloseable {
         return tokens.verify(token, this::find);
     }
 
+    /** A cheap test of whether a token that {@link #bearer} took is unexpired, and its client unchanged. */
+    public BooleanSupplier whileUnchanged(Principal bearer, String token) {
+        BooleanSupplier unexpired = tokens.unexpired(token);
+        return () -> unexpired.getAsBoolean() && find(bearer.identity()).equals(Optional.of(bearer));
+    }
+
     /**
      * The principal of a saved session or will, with today's rights. Empty if its client is deleted or disabled, or
      * for {@link Principal#ANONYMOUS} while no anonymous filter is set.
@@ -196,7 +231,7 @@ public final class Access implements AutoCloseable {
     @Override
     public void close() {
         slowPool.shutdown();
-        clients.close();
+        store.close();
     }
 
     private SignIn wrong(Throttle.Key key, String guess, String who, InetAddress address) {

@@ -2,6 +2,7 @@ package io.tagwell.engine.access;
 
 import io.tagwell.engine.catalog.Catalog;
 import io.tagwell.engine.catalog.Schema;
+import io.tagwell.engine.config.ConfigException;
 import io.tagwell.engine.events.Events;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.OpenFiles;
@@ -22,11 +23,11 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every client and workspace, in memory and in the catalog. Any thread reads without waiting; one at a time writes,
- * and a change shows only once it is on disk.
+ * Every client and workspace, and the {@link Roster}, in memory and in the catalog. Any thread reads without waiting.
+ * A writer holds this object's lock, and a change shows only once it is on disk.
  */
 final class AccessStore implements AutoCloseable {
-    private interface Statements {
+    interface Statements {
         void run(Connection connection) throws SQLException;
     }
 
@@ -37,7 +38,10 @@ final class AccessStore implements AutoCloseable {
     private final Map<String, Account> byId = new ConcurrentHashMap<>();
     private final Map<String, Account> byIdentity = new ConcurrentHashMap<>();
     private final Map<String, Workspace> workspaces = new ConcurrentSkipListMap<>();
+    private final Roster roster = new Roster();
     private long revision;
+    private boolean writeFailed;
+    private boolean closed;
     private volatile @Nullable String loss;
 
     private AccessStore(Catalog catalog, ChangeLog changes) {
@@ -55,7 +59,8 @@ final class AccessStore implements AutoCloseable {
                 store.load();
             } catch (IOException e) {
                 store.close();
-                throw new IOException("The API clients cannot be read from " + folder + ": " + e.getMessage(), e);
+                throw new IOException(
+                        "The users and API clients cannot be read from " + folder + ": " + e.getMessage(), e);
             }
             store.loss().ifPresent(message -> events.error(Events.HUB, message));
         }
@@ -78,6 +83,10 @@ final class AccessStore implements AutoCloseable {
 
     Map<String, Workspace> workspaces() {
         return Collections.unmodifiableMap(workspaces);
+    }
+
+    Roster roster() {
+        return roster;
     }
 
     /** What this start found missing. */
@@ -116,7 +125,8 @@ final class AccessStore implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
         catalog.close();
     }
 
@@ -125,6 +135,7 @@ final class AccessStore implements AutoCloseable {
             List<Account> accounts = AccessTables.accounts(connection);
             List<Workspace> stored = AccessTables.workspaces(connection);
             long number = AccessTables.revision(connection);
+            roster.load(connection);
             accounts.forEach(this::remember);
             stored.forEach(workspace -> workspaces.put(workspace.id(), workspace));
             return number;
@@ -142,28 +153,50 @@ final class AccessStore implements AutoCloseable {
                 remember(account.with(new ClientDraft(null, null, null, null, false).applyTo(account.client())));
             }
         }
+        lost.values().stream().distinct().forEach(roster::distrust);
         // The tables are now behind, so the commit rewrites them.
         revision = lost.lastKey();
         commit("", connection -> {});
-        loss = "The catalog has lost its last " + lost.size() + " changes to API clients and workspaces. The "
-                + ids.size() + " clients concerned are disabled or missing; check each before enabling it: "
-                + ids.stream().limit(MAX_IDS_NAMED).toList();
+        loss = "The catalog has lost its last " + lost.size() + " changes to access, so everyone is signed out. The "
+                + ids.size()
+                + " clients, users and tokens concerned are disabled or missing; check each before enabling it: "
+                + ids.stream()
+                        .limit(MAX_IDS_NAMED)
+                        .map(id -> id.replace('\t', ' '))
+                        .toList();
     }
 
-    private void commit(String clientId, Statements change) throws IOException {
+    /** @param subject what {@link ChangeLog} is to name, should the catalog lose this change */
+    void commit(String subject, Statements change) throws IOException {
         long next = revision + 1;
+        write(change, next);
+        // Second, so that a crash in between does not look like a loss.
+        changes.add(next, subject);
+        revision = next;
+    }
+
+    /** Saves what is in force already, and grants nothing if it is lost. */
+    void note(Statements change) throws IOException {
+        write(change, revision);
+    }
+
+    private void write(Statements change, long number) throws IOException {
+        if (closed) {
+            throw new ConfigException.Conflict("The hub is stopping");
+        }
+        boolean behind = writeFailed;
+        writeFailed = true;
         catalog.write(connection -> {
             // After a failed write, or damage, the tables differ from what is in force.
-            if (AccessTables.revision(connection) != revision) {
+            if (behind || AccessTables.revision(connection) != revision) {
                 AccessTables.replaceAll(connection, byId.values(), workspaces.values());
+                roster.replaceAll(connection);
             }
             change.run(connection);
-            AccessTables.setRevision(connection, next);
-            return next;
+            AccessTables.setRevision(connection, number);
+            return number;
         });
-        // Second, so that a crash in between does not look like a loss.
-        changes.add(next, clientId);
-        revision = next;
+        writeFailed = false;
     }
 
     private void remember(Account account) {

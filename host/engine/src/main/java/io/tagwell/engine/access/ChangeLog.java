@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 
 /**
  * A witness to the access database, which H2 takes back to an earlier state without a word when its end is lost.
- * After a header, each line is a revision, a space, and the id of the client that it changed, if any.
+ * After a header, each line is a revision, a space, and what it changed, if that could be let in: a client's id, or
+ * {@link Roster#USER} or {@link Roster#TOKEN} and its key.
  */
 final class ChangeLog {
     private static final String ANY_VERSION = "tagwell-access-changes ";
@@ -34,7 +35,7 @@ final class ChangeLog {
         return disk.exists(file);
     }
 
-    /** The later revisions, each with its client's id or empty text. */
+    /** The later revisions, each with what it changed or empty text. */
     NavigableMap<Long, String> after(long revision) throws IOException {
         NavigableMap<Long, String> changes = new TreeMap<>();
         String text = exists() ? new String(Files.readAllBytes(file), UTF_8) : "";
@@ -51,12 +52,12 @@ final class ChangeLog {
     }
 
     /** Returns once the line is on disk. It starts with its line break, so a torn line cannot swallow the next. */
-    void add(long revision, String clientId) throws IOException {
+    void add(long revision, String subject) throws IOException {
         if (!exists()) {
             disk.replace(file, HEADER.getBytes(UTF_8));
         }
         try (WritableFile out = disk.append(file)) {
-            out.write(UTF_8.encode("\n" + revision + " " + clientId));
+            out.write(UTF_8.encode("\n" + revision + " " + subject));
             out.sync();
         }
     }

@@ -1,7 +1,7 @@
 package io.tagwell.engine.access;
 
-import io.tagwell.api.Severity;
 import io.tagwell.engine.config.ConfigException;
+import io.tagwell.engine.events.Actor;
 import io.tagwell.engine.events.Events;
 import java.io.IOException;
 import java.time.Clock;
@@ -32,7 +32,6 @@ public final class Clients {
     private final Events events;
     private final Clock clock;
     private final Consumer<String> onChange;
-    private boolean closed;
 
     /** @param onChange told the identity of a client whose rights or credentials have changed */
     Clients(AccessStore store, Events events, Clock clock, Consumer<String> onChange) {
@@ -62,7 +61,7 @@ public final class Clients {
                 new ApiClient(id, id, null, List.of(), List.of(), true, Instant.ofEpochMilli(clock.millis())));
         String secret = secret(chosenSecret);
         Credential credential = chosenSecret != null ? Credential.chosen(secret) : Credential.made(secret);
-        synchronized (this) {
+        synchronized (store) {
             if (store.byId(id) != null) {
                 throw new ConfigException.Conflict("There is a client " + id + " already");
             }
@@ -72,22 +71,24 @@ public final class Clients {
         return new Issued(client, secret);
     }
 
-    public synchronized ApiClient change(String id, ClientDraft draft) throws IOException {
-        Account before = account(id);
-        ApiClient after = draft.applyTo(before.client());
-        if (!after.equals(before.client())) {
-            save(before.with(after));
-            audit(id, "The API client was changed: " + describe(after));
-            onChange.accept(before.principal().identity());
+    public ApiClient change(String id, ClientDraft draft) throws IOException {
+        synchronized (store) {
+            Account before = account(id);
+            ApiClient after = draft.applyTo(before.client());
+            if (!after.equals(before.client())) {
+                save(before.with(after));
+                audit(id, "The API client was changed: " + describe(after));
+                onChange.accept(before.principal().identity());
+            }
+            return after;
         }
-        return after;
     }
 
     /** Replaces the secret, with one that the hub makes if it is null. The old one's tokens and connections end. */
     public Issued rotate(String id, @Nullable String chosenSecret) throws IOException {
         String secret = secret(chosenSecret);
         Credential credential = chosenSecret != null ? Credential.chosen(secret) : Credential.made(secret);
-        synchronized (this) {
+        synchronized (store) {
             Account before = account(id);
             save(before.with(credential));
             audit(id, "The API client's secret was rotated");
@@ -96,11 +97,13 @@ public final class Clients {
         }
     }
 
-    public synchronized void delete(String id) throws IOException {
-        Account account = account(id);
-        writable().delete(account);
-        audit(id, "The API client was deleted");
-        onChange.accept(account.principal().identity());
+    public void delete(String id) throws IOException {
+        synchronized (store) {
+            Account account = account(id);
+            store.delete(account);
+            audit(id, "The API client was deleted");
+            onChange.accept(account.principal().identity());
+        }
     }
 
     public List<Workspace> workspaces() {
@@ -115,29 +118,39 @@ public final class Clients {
         return workspace;
     }
 
-    public synchronized Workspace createWorkspace(String id, String name) throws IOException {
-        Labels.checkWorkspace("id", id);
-        for (String other : store.workspaces().keySet()) {
-            if (other.equalsIgnoreCase(id)) {
-                throw new ConfigException.Conflict("There is a workspace " + other + " already");
+    public Workspace createWorkspace(String id, String name) throws IOException {
+        synchronized (store) {
+            Labels.checkWorkspace("id", id);
+            for (String other : store.workspaces().keySet()) {
+                if (other.equalsIgnoreCase(id)) {
+                    throw new ConfigException.Conflict("There is a workspace " + other + " already");
+                }
             }
+            return saveWorkspace(id, name, "The workspace was made");
         }
-        return saveWorkspace(id, name, "The workspace was made");
     }
 
-    public synchronized Workspace renameWorkspace(String id, String name) throws IOException {
-        return saveWorkspace(workspace(id).id(), name, "The workspace was renamed");
+    public Workspace renameWorkspace(String id, String name) throws IOException {
+        synchronized (store) {
+            return saveWorkspace(workspace(id).id(), name, "The workspace was renamed");
+        }
     }
 
     /** Its topics and their history stay. */
-    public synchronized void deleteWorkspace(String id) throws IOException {
-        Workspace workspace = workspace(id);
-        if (store.accounts().stream()
-                .anyMatch(account -> id.equals(account.client().workspace()))) {
-            throw new ConfigException.Conflict("The workspace " + id + " has clients. Delete or move them first");
+    public void deleteWorkspace(String id) throws IOException {
+        synchronized (store) {
+            Workspace workspace = workspace(id);
+            if (store.accounts().stream()
+                    .anyMatch(account -> id.equals(account.client().workspace()))) {
+                throw new ConfigException.Conflict("The workspace " + id + " has clients. Delete or move them first");
+            }
+            if (store.roster().confinesTo(id)) {
+                throw new ConfigException.Conflict(
+                        "The workspace " + id + " has users or tokens. Delete or move them first");
+            }
+            store.delete(workspace);
+            audit(id, "The workspace was deleted");
         }
-        writable().delete(workspace);
-        audit(id, "The workspace was deleted");
     }
 
     /** Says so if this start found that the catalog had lost changes. */
@@ -145,16 +158,11 @@ public final class Clients {
         return store.loss();
     }
 
-    synchronized void close() {
-        closed = true;
-        store.close();
-    }
-
-    private AccessStore writable() {
-        if (closed) {
-            throw new ConfigException.Conflict("The hub is stopping");
+    /** Makes it if it is new. */
+    void ensureWorkspace(@Nullable String id) throws IOException {
+        if (id != null && !store.workspaces().containsKey(id)) {
+            createWorkspace(id, id);
         }
-        return store;
     }
 
     private Account account(String id) {
@@ -166,23 +174,20 @@ public final class Clients {
     }
 
     private void save(Account account) throws IOException {
-        String workspace = account.client().workspace();
-        if (workspace != null && !store.workspaces().containsKey(workspace)) {
-            createWorkspace(workspace, workspace);
-        }
-        writable().put(account);
+        ensureWorkspace(account.client().workspace());
+        store.put(account);
     }
 
     private Workspace saveWorkspace(String id, String name, String what) throws IOException {
         Workspace workspace = new Workspace(id, name.strip());
         Labels.checkText("name", workspace.name());
-        writable().put(workspace);
+        store.put(workspace);
         audit(id, what);
         return workspace;
     }
 
     private void audit(String subject, String message) {
-        events.add(Events.Kind.AUDIT, Severity.INFO, subject, message);
+        Actor.audit(events, subject, message);
     }
 
     private static String secret(@Nullable String chosen) {

@@ -31,7 +31,7 @@ public final class Namespace {
     }
 
     /** What the topics of a workspace start with. */
-    static String prefix(@Nullable String workspace) {
+    public static String prefix(@Nullable String workspace) {
         return workspace == null ? "" : ROOT_PREFIX + workspace + "/";
     }
 

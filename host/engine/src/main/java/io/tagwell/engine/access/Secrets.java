@@ -21,6 +21,7 @@ final class Secrets {
     private static final int ROUNDS = 10_000;
 
     private static final String FAST = "sha256:";
+    private static final String SLOW = "pbkdf2-sha256:";
     private static final HexFormat HEX = HexFormat.of();
 
     private Secrets() {}
@@ -37,7 +38,16 @@ final class Secrets {
     }
 
     static String hashOfChosen(String secret) {
-        return slowHash(secret, ROUNDS, randomHex(16));
+        return slowHash(secret, ROUNDS);
+    }
+
+    static String slowHash(String secret, int rounds) {
+        return slowHash(secret, rounds, randomHex(16));
+    }
+
+    /** A hash that nothing matches, and that takes as long to check as any of these rounds. */
+    static String unmatchable(int rounds) {
+        return SLOW + rounds + ":" + randomHex(16) + ":" + randomHex(32);
     }
 
     static boolean isOfChosen(String hash) {
@@ -65,7 +75,7 @@ final class Secrets {
             byte[] key = SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
                     .generateSecret(new PBEKeySpec(secret.toCharArray(), HEX.parseHex(salt), rounds, 256))
                     .getEncoded();
-            return "pbkdf2-sha256:" + rounds + ":" + salt + ":" + HEX.formatHex(key);
+            return SLOW + rounds + ":" + salt + ":" + HEX.formatHex(key);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every JDK has PBKDF2", e);
         }

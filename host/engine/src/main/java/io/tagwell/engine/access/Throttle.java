@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Holds an address back from one client for a minute, once it has tried ten different wrong passwords for it within a
+ * Holds an address back from one client for a minute, once it has tried too many different wrong passwords for it within a
  * minute. A device that repeats an outdated password is one guess. Bounded: the longest unused entries go first.
  * Thread-safe.
  */
@@ -35,7 +35,7 @@ final class Throttle {
         }
     }
 
-    private static final class Guesses {
+    private final class Guesses {
         final Set<Long> seen = new HashSet<>();
         Instant since;
 
@@ -48,16 +48,18 @@ final class Throttle {
         }
 
         boolean holds(Instant now) {
-            return seen.size() >= MAX_GUESSES && !isOver(now);
+            return seen.size() >= maxGuesses && !isOver(now);
         }
     }
 
     private final Clock clock;
+    private final int maxGuesses;
     private final Map<Key, Guesses> suspects = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Key, Boolean> familiar = new LinkedHashMap<>(16, 0.75f, true);
 
-    Throttle(Clock clock) {
+    Throttle(Clock clock, int maxGuesses) {
         this.clock = clock;
+        this.maxGuesses = maxGuesses;
     }
 
     synchronized boolean holds(Key key) {

@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,6 +65,12 @@ final class Tokens {
                 .filter(principal -> clock.instant().getEpochSecond() < expiry
                         && MessageDigest.isEqual(
                                 sign(known, principal, expiry).getBytes(UTF_8), token.getBytes(UTF_8)));
+    }
+
+    /** For a token that has been verified. */
+    BooleanSupplier unexpired(String token) {
+        long expiry = Long.parseLong(token.split("\\.", -1)[2]);
+        return () -> clock.instant().getEpochSecond() < expiry;
     }
 
     private synchronized String key() throws IOException {

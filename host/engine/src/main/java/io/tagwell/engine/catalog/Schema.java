@@ -40,6 +40,29 @@ public record Schema(String name, List<String> steps) {
                 secret_hash VARCHAR NOT NULL,
                 generation BIGINT NOT NULL,
                 created_millis BIGINT NOT NULL)
+            """, """
+            CREATE TABLE IF NOT EXISTS users (
+                name VARCHAR PRIMARY KEY,
+                role VARCHAR NOT NULL,
+                workspace VARCHAR,
+                enabled BOOLEAN NOT NULL,
+                password_hash VARCHAR,
+                generation BIGINT NOT NULL,
+                signed_in_millis BIGINT);
+            CREATE TABLE IF NOT EXISTS tokens (
+                id VARCHAR PRIMARY KEY,
+                name VARCHAR NOT NULL,
+                role VARCHAR NOT NULL,
+                workspace VARCHAR,
+                secret_hash VARCHAR NOT NULL,
+                created_millis BIGINT NOT NULL);
+            CREATE TABLE IF NOT EXISTS sessions (
+                secret_hash VARCHAR PRIMARY KEY,
+                user_key VARCHAR NOT NULL,
+                generation BIGINT NOT NULL,
+                csrf_token VARCHAR NOT NULL,
+                begun_millis BIGINT NOT NULL,
+                used_millis BIGINT NOT NULL)
             """));
 
     void apply(Connection connection) throws SQLException, IOException {

@@ -42,6 +42,23 @@ public abstract sealed class ConfigException extends RuntimeException {
         }
     }
 
+    /** What was sent needs an administrator. */
+    public static final class Forbidden extends ConfigException {
+        private static final long serialVersionUID = 1;
+
+        private final transient List<Problem> problems;
+
+        Forbidden(List<Problem> problems) {
+            super(problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
+            this.problems = List.copyOf(problems);
+        }
+
+        /** Each setting that does, with its path in what was sent. */
+        public List<Problem> problems() {
+            return problems;
+        }
+    }
+
     /** What was sent may be sound, but the environment, another record or the state of the file is in its way. */
     public static final class Conflict extends ConfigException {
         private static final long serialVersionUID = 1;

@@ -1,6 +1,7 @@
 package io.tagwell.engine.config;
 
 import io.tagwell.api.Severity;
+import io.tagwell.engine.events.Actor;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.store.disk.Disk;
@@ -179,7 +180,7 @@ public final class Configuration implements AutoCloseable {
     }
 
     void audit(String subject, String message) {
-        events.add(Events.Kind.AUDIT, Severity.INFO, subject, message);
+        Actor.audit(events, subject, message);
     }
 
     synchronized void reload() {

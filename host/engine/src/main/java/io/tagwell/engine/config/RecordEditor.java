@@ -41,8 +41,15 @@ public final class RecordEditor<B> {
     private final ConfigFiles files;
     private final Section section;
     private final Binder<B> binder;
+    private final boolean administrator;
 
     private RecordEditor(Configuration configuration, ConfigFiles files, Section section, Binder<B> binder) {
+        this(configuration, files, section, binder, true);
+    }
+
+    private RecordEditor(
+            Configuration configuration, ConfigFiles files, Section section, Binder<B> binder, boolean administrator) {
+        this.administrator = administrator;
         this.configuration = configuration;
         this.files = files;
         this.section = section;
@@ -77,6 +84,11 @@ public final class RecordEditor<B> {
                                 mqtt.factory(),
                                 RecordBinder.values(mqtt.descriptor().settings(), record.json())))
                         .orElse(null));
+    }
+
+    /** The same for one who is no administrator: see {@link AdministratorSettings}. */
+    public RecordEditor<B> restricted() {
+        return new RecordEditor<>(configuration, files, section, binder, false);
     }
 
     /** The views of the records in force. */
@@ -186,6 +198,10 @@ public final class RecordEditor<B> {
                         + " which keys are secrets. Load it, or change the config in the file");
             }
             now.problems().add(records.noPlugin(section, now.type()));
+        }
+        if (!administrator) {
+            // Before the plugin sees the record, since its validation may open a file.
+            new AdministratorSettings(records, after).guard(section, was, now, sent);
         }
         B binding = binder.bind(now, overrides);
         sent.guard(was, now, after);

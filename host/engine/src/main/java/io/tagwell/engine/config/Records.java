@@ -329,7 +329,7 @@ final class Records {
     }
 
     /** A key that is merely called Broker is not enough: a plugin for another kind of broker may have its own. */
-    private static boolean takesBroker(List<Setting<?>> keys) {
+    static boolean takesBroker(List<Setting<?>> keys) {
         return keys.contains(BrokerSettings.BROKER)
                 || (declares(keys, BrokerSettings.BROKER) && declares(keys, BrokerSettings.MQTT_VERSION));
     }

@@ -116,6 +116,11 @@ final class SentRecord {
         guardEach(Section.DESTINATIONS, moved, after);
     }
 
+    /** The paths of the secrets that the request has in place of a mask. */
+    Set<List<String>> givenSecrets() {
+        return given;
+    }
+
     /** What is wrong with the request besides the record's own faults. */
     List<Problem> errors() {
         return problems.errors();

@@ -79,6 +79,7 @@ final class AccessRig implements AutoCloseable {
                 new LocalDisk(),
                 HubSettings.DEFAULTS,
                 (kind, severity, subject, message) -> events.add(kind + " " + subject + " " + message),
-                ((InstantSource) () -> now).withZone(ZoneOffset.UTC));
+                ((InstantSource) () -> now).withZone(ZoneOffset.UTC),
+                1000);
     }
 }

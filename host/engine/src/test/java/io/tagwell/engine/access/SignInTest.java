@@ -192,7 +192,7 @@ class SignInTest {
 
     @Test
     void theThrottleIsBoundedAndCountsAnIpv6NetworkOnce() throws IOException {
-        Throttle throttle = new Throttle(Clock.fixed(rig.now, ZoneOffset.UTC));
+        Throttle throttle = new Throttle(Clock.fixed(rig.now, ZoneOffset.UTC), Throttle.MAX_GUESSES);
         for (int address = 0; address < Throttle.MAX_SUSPECTS + 50; address++) {
             for (int guess = 0; guess < Throttle.MAX_GUESSES; guess++) {
                 throttle.failed(new Throttle.Key("address" + address, ""), "guess" + guess);

@@ -3,6 +3,7 @@ package io.tagwell.launcher.cli;
 import io.tagwell.launcher.deploy.Deployer;
 import io.tagwell.launcher.framework.Container;
 import io.tagwell.launcher.framework.Installation;
+import io.tagwell.launcher.log.Logging;
 import io.tagwell.launcher.service.Deployment;
 import io.tagwell.launcher.service.Launch;
 import io.tagwell.launcher.text.Causes;
@@ -94,6 +95,11 @@ final class Host implements Launch {
     @Override
     public boolean serving() {
         return serving;
+    }
+
+    @Override
+    public void tell(String line) {
+        Logging.consoleOnly(line);
     }
 
     @Override

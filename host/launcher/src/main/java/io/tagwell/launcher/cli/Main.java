@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             ResumeCommand.class,
             StatusCommand.class,
             ClientCommand.class,
+            UserCommand.class,
             HistoryCommand.class
         })
 public final class Main {

@@ -60,8 +60,15 @@ final class RestClient {
     }
 
     void delete(String collection, String id) throws IOException {
-        String route = collection + "/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
-        call("DELETE", route, Map.of(), null, JsonNode::isMissingNode);
+        call("DELETE", item(collection, id), Map.of(), null, JsonNode::isMissingNode);
+    }
+
+    void put(String collection, String id, JsonNode request) throws IOException {
+        call("PUT", item(collection, id), Map.of(), request, JsonNode::isObject);
+    }
+
+    static String item(String collection, String id) {
+        return collection + "/" + URLEncoder.encode(id, UTF_8).replace("+", "%20");
     }
 
     /** The body of a reply that must have this media type, as it comes. */

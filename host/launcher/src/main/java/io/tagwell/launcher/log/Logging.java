@@ -39,6 +39,12 @@ public final class Logging {
         reset(Level.ERROR, FileDescriptor.err);
     }
 
+    /** Prints on standard output alone: {@code System.out} feeds the log. */
+    public static void consoleOnly(String line) {
+        // One write, so that no line of the log comes in between.
+        new PrintStream(new FileOutputStream(FileDescriptor.out)).writeBytes((line + "\n").getBytes(UTF_8));
+    }
+
     private static LoggerContext reset(Level level, FileDescriptor console) {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();

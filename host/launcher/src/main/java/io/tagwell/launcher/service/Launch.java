@@ -13,6 +13,9 @@ public interface Launch {
     /** False for {@code validate}: then nothing may be written to the home, and no port opened. */
     boolean serving();
 
+    /** Shows a line on the terminal and keeps it out of the log, for a secret that the operator needs. */
+    void tell(String line);
+
     /** Ends the process with exit code 1, showing this one line: for a port in use, or data that cannot be opened. */
     void abort(String reason);
 }

@@ -139,6 +139,11 @@ final class DeployerRig implements Launch, AutoCloseable {
     }
 
     @Override
+    public void tell(String line) {
+        throw new AssertionError(line);
+    }
+
+    @Override
     public void abort(String reason) {
         throw new AssertionError(reason);
     }

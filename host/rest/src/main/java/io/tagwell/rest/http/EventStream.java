@@ -27,8 +27,6 @@ public final class EventStream {
     /** Short, since only a write finds out that the reader has gone. */
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(2);
 
-    private static final Duration RECHECK = Duration.ofSeconds(1);
-
     /** What a stream says. */
     public interface Producer {
         /** Sends what is due. True if more may be due at once. */
@@ -37,12 +35,11 @@ public final class EventStream {
 
     private final OutputStream out;
     private final Connector listener;
-    private final Supplier<Optional<Caller>> callerNow;
+    private final Caller caller;
     private Deadline keepAlive = Deadline.in(Duration.ZERO);
     private boolean unflushed;
 
-    /** @param callerNow the caller with the rights of the moment, or nothing once its credential is not valid */
-    public EventStream(HttpServletRequest servlet, Supplier<Optional<Caller>> callerNow) throws IOException {
+    public EventStream(HttpServletRequest servlet, Caller caller) throws IOException {
         ServletContextRequest request = ServletContextRequest.getServletContextRequest(servlet);
         HttpServletResponse response = request.getHttpServletResponse();
         response.setContentType(MEDIA_TYPE);
@@ -51,15 +48,13 @@ public final class EventStream {
         response.setHeader("X-Accel-Buffering", "no");
         out = response.getOutputStream();
         listener = request.getConnectionMetaData().getConnector();
-        this.callerNow = callerNow;
+        this.caller = caller;
     }
 
     /** Returns once the caller is no longer valid or the listener closes, and throws once the reader has gone. */
     public void run(Producer producer) throws IOException {
-        Optional<Caller> caller = callerNow.get();
-        Deadline recheck = Deadline.in(RECHECK);
-        while (caller.isPresent() && !listener.isShutdown()) {
-            boolean more = producer.produce(this, caller.get());
+        while (caller.isValid() && !listener.isShutdown()) {
+            boolean more = producer.produce(this, caller);
             if (!unflushed && keepAlive.passed()) {
                 write(":\n\n");
             }
@@ -70,10 +65,6 @@ public final class EventStream {
             }
             if (!more) {
                 LockSupport.parkNanos(TICK.toNanos());
-            }
-            if (recheck.passed()) {
-                caller = callerNow.get();
-                recheck = Deadline.in(RECHECK);
             }
         }
     }

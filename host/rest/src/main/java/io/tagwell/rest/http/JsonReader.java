@@ -10,10 +10,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 
 /** Reads a body as a tree, whatever its content type says. No body gives a missing node. */
 public final class JsonReader implements MessageBodyReader<JsonNode> {
     private static final int MAX_BYTES = 4 << 20;
+    private static final int SMALL_BYTES = 16 << 10;
 
     @Override
     public boolean isReadable(Class<?> type, Type generic, Annotation[] annotations, MediaType mediaType) {
@@ -29,9 +31,11 @@ public final class JsonReader implements MessageBodyReader<JsonNode> {
             MultivaluedMap<String, String> headers,
             InputStream in)
             throws IOException {
-        byte[] body = in.readNBytes(MAX_BYTES + 1);
-        if (body.length > MAX_BYTES) {
-            throw new ProblemException(413, "The body is past the limit of 4 MiB.");
+        boolean small = Arrays.stream(annotations).anyMatch(Small.class::isInstance);
+        int limit = small ? SMALL_BYTES : MAX_BYTES;
+        byte[] body = in.readNBytes(limit + 1);
+        if (body.length > limit) {
+            throw new ProblemException(413, "The body is past the limit of " + (small ? "16 KiB." : "4 MiB."));
         }
         try {
             return Json.MAPPER.readTree(body);

@@ -62,6 +62,11 @@ public final class OpenApi {
         operation.putArray("tags").add(route.path().replaceFirst("^(?:/api)?/([^/.]*).*", "$1"));
         if (about.open()) {
             operation.putArray("security");
+        } else {
+            operation
+                    .put("x-role", about.role().label())
+                    .put("x-confined", about.confined())
+                    .put("x-clients", about.clients());
         }
         for (Parameter parameter : route.method().getParameters()) {
             describe(parameter, operation);

@@ -1,5 +1,6 @@
 package io.tagwell.rest.http;
 
+import io.tagwell.engine.access.Role;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -18,6 +19,15 @@ public @interface Operation {
     /** Whether it answers without a token. Its path must then have no parameter. */
     boolean open() default false;
 
-    /** Whether an API client's token reaches it. It must then keep to its {@link Caller}'s rights, and its path have no parameter. */
+    /** Whether an API client's token reaches it. It must then keep to its {@link Caller}'s rights. */
     boolean clients() default false;
+
+    /** The least role that reaches it. */
+    Role role() default Role.ADMINISTRATOR;
+
+    /** Whether it keeps to its {@link Caller}'s workspace. If not, whoever is confined to one is refused. */
+    boolean confined() default false;
+
+    /** Whether its success needs an audit record, unless it is a GET. False where it changes nothing. */
+    boolean audited() default true;
 }

@@ -2,6 +2,7 @@ package io.tagwell.rest.http;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.engine.access.SignInException;
 import io.tagwell.engine.config.ConfigException;
 import io.tagwell.engine.delivery.NotPossibleException;
 import io.tagwell.engine.model.compile.FaultyModelException;
@@ -28,6 +29,7 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
 
     private static final Logger LOG = LoggerFactory.getLogger(ProblemMapper.class);
     private static final int RETRY_SECONDS = 5;
+    private static final int THROTTLE_SECONDS = 60;
 
     public static ObjectNode document(int status, @Nullable String detail) {
         String title = HttpStatus.getMessage(status);
@@ -48,6 +50,8 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
                 : Response.ok();
         if (status == 401) {
             reply.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        } else if (failure instanceof SignInException && status == 429) {
+            reply.header(HttpHeaders.RETRY_AFTER, THROTTLE_SECONDS);
         } else if (status == 503) {
             reply.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
         }
@@ -62,7 +66,16 @@ public final class ProblemMapper implements ExceptionMapper<Throwable> {
 
     private static ObjectNode describe(Throwable failure) {
         if (failure instanceof ProblemException problem) {
-            return document(problem.status(), problem.getMessage());
+            return document(problem.status(), problem.getMessage()).setAll(problem.members());
+        } else if (failure instanceof SignInException refusal) {
+            int status = switch (refusal.reason()) {
+                case WRONG -> 401;
+                case THROTTLED -> 429;
+                case BUSY -> 503;
+            };
+            return document(status, refusal.getMessage());
+        } else if (failure instanceof ConfigException.Forbidden forbidden) {
+            return withErrors(document(403, forbidden.getMessage()), forbidden.problems());
         } else if (failure instanceof ConfigException.Invalid invalid) {
             return withErrors(document(400, invalid.getMessage()), invalid.problems());
         } else if (failure instanceof FaultyModelException faulty) {

@@ -1,6 +1,6 @@
 package io.tagwell.rest.resource;
 
-import io.tagwell.api.Severity;
+import io.tagwell.engine.events.Actor;
 import io.tagwell.engine.events.Events;
 import io.tagwell.rest.http.Caller;
 import jakarta.ws.rs.core.SecurityContext;
@@ -9,6 +9,6 @@ import jakarta.ws.rs.core.SecurityContext;
 record Audit(Events events, SecurityContext caller) {
     /** @param deed follows the caller's name, as in "discarded 3 dead letters" */
     void add(String subject, String deed) {
-        events.add(Events.Kind.AUDIT, Severity.INFO, subject, Caller.of(caller).name() + " " + deed);
+        Actor.record(events, subject, Caller.of(caller).name() + " " + deed);
     }
 }

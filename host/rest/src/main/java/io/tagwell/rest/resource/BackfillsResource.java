@@ -3,6 +3,7 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.value.Micros;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.delivery.Resends;
 import io.tagwell.engine.delivery.store.BackfillJob;
 import io.tagwell.engine.hub.Hub;
@@ -35,7 +36,9 @@ public final class BackfillsResource {
     }
 
     @GET
-    @Operation("Lists a destination's backfills: those that run, and the last that have ended")
+    @Operation(
+            value = "Lists a destination's backfills: those that run, and the last that have ended",
+            role = Role.VIEWER)
     public JsonNode list(@PathParam("id") String id) {
         ObjectNode reply = Json.object();
         reply.putArray("backfills")
@@ -47,14 +50,14 @@ public final class BackfillsResource {
 
     @GET
     @Path("{jobId}")
-    @Operation("Shows how far a backfill has come")
+    @Operation(value = "Shows how far a backfill has come", role = Role.VIEWER)
     public JsonNode get(@PathParam("id") String id, @PathParam("jobId") String jobId) {
         return view(resends.backfill(id, jobId));
     }
 
     @POST
     @Path("{jobId}/cancel")
-    @Operation("Cancels a backfill")
+    @Operation(value = "Cancels a backfill", role = Role.ENGINEER)
     public JsonNode cancel(@PathParam("id") String id, @PathParam("jobId") String jobId) throws IOException {
         Resends.Backfill backfill = resends.cancelBackfill(id, jobId);
         audit.add(id, "cancelled the backfill " + jobId);

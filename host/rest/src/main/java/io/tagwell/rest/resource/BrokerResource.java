@@ -3,6 +3,7 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.broker.BrokerControl;
 import io.tagwell.engine.broker.BrokerStatus;
 import io.tagwell.engine.hub.Hub;
@@ -43,7 +44,7 @@ public final class BrokerResource {
     }
 
     @GET
-    @Operation("Shows the built-in broker's verdict, listeners and counters")
+    @Operation(value = "Shows the built-in broker's verdict, listeners and counters", role = Role.VIEWER)
     public JsonNode status() throws IOException {
         return describe(hub);
     }
@@ -87,7 +88,7 @@ public final class BrokerResource {
 
     @GET
     @Path("clients")
-    @Operation("Lists the connected MQTT clients")
+    @Operation(value = "Lists the connected MQTT clients", role = Role.VIEWER)
     public JsonNode clients(
             @QueryParam("search") @DefaultValue("") String search,
             @QueryParam("after") @DefaultValue("") String after,
@@ -107,7 +108,9 @@ public final class BrokerResource {
 
     @GET
     @Path("sessions-away")
-    @Operation("Lists the saved sessions whose device is not connected, with what waits for each")
+    @Operation(
+            value = "Lists the saved sessions whose device is not connected, with what waits for each",
+            role = Role.VIEWER)
     public JsonNode sessionsAway(
             @QueryParam("search") @DefaultValue("") String search,
             @QueryParam("after") @DefaultValue("") String after,
@@ -145,7 +148,10 @@ public final class BrokerResource {
 
     @POST
     @Path("clients/disconnect")
-    @Operation(value = "Closes an MQTT client's connection, and leaves its saved session", status = 204)
+    @Operation(
+            value = "Closes an MQTT client's connection, and leaves its saved session",
+            status = 204,
+            role = Role.ENGINEER)
     public void disconnect(@QueryParam("clientId") @Required String clientId, @Context SecurityContext caller)
             throws IOException {
         if (!brokerOf(hub).disconnect(clientId)) {
@@ -156,7 +162,7 @@ public final class BrokerResource {
 
     @DELETE
     @Path("sessions")
-    @Operation(value = "Ends an MQTT session, with all that waits for it", status = 204)
+    @Operation(value = "Ends an MQTT session, with all that waits for it", status = 204, role = Role.ENGINEER)
     public void discard(@QueryParam("clientId") @Required String clientId, @Context SecurityContext caller)
             throws IOException {
         if (!brokerOf(hub).discard(clientId)) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.destination.RowKind;
 import io.tagwell.api.value.Micros;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.delivery.store.DeadLetter;
 import io.tagwell.engine.hub.Hub;
@@ -42,7 +43,7 @@ public final class DeadLettersResource {
     }
 
     @GET
-    @Operation("Lists the rows that a destination could not take")
+    @Operation(value = "Lists the rows that a destination could not take", role = Role.VIEWER)
     public Json.Streamed list(
             @PathParam("id") String id,
             @QueryParam("after") @DefaultValue("") String after,
@@ -59,7 +60,7 @@ public final class DeadLettersResource {
 
     @POST
     @Path("replay")
-    @Operation("Sends dead letters again: all, or the ids in the body")
+    @Operation(value = "Sends dead letters again: all, or the ids in the body", role = Role.ENGINEER)
     public JsonNode replay(@PathParam("id") String id, JsonNode body) throws IOException {
         int count = deliveries.replayDeadLetters(id, chosen(body));
         audit.add(id, "replayed " + count + " dead letter(s)");
@@ -68,7 +69,7 @@ public final class DeadLettersResource {
 
     @POST
     @Path("discard")
-    @Operation("Discards dead letters: all, or the ids in the body")
+    @Operation(value = "Discards dead letters: all, or the ids in the body", role = Role.ENGINEER)
     public JsonNode discard(@PathParam("id") String id, JsonNode body) throws IOException {
         int count = deliveries.discardDeadLetters(id, chosen(body));
         audit.add(id, "discarded " + count + " dead letter(s)");

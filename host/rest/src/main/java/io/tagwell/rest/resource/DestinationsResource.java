@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.ConfigException;
 import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.delivery.Deliveries;
@@ -49,14 +50,17 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
                 "destinations",
                 "id",
                 hub.configuration().destinations(),
-                hub.engine().deliveries()::check);
+                hub.engine().deliveries()::check,
+                caller);
         deliveries = hub.engine().deliveries();
         audit = new Audit(hub.events(), caller);
     }
 
     @PUT
     @Path("{id}")
-    @Operation("Replaces a destination; dropping a subscription that has a backlog needs discard")
+    @Operation(
+            value = "Replaces a destination; dropping a subscription that has a backlog needs discard",
+            role = Role.ENGINEER)
     public JsonNode replace(
             @PathParam("id") String id, @QueryParam("discard") @DefaultValue("false") boolean discard, JsonNode body)
             throws IOException {
@@ -79,7 +83,10 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
 
     @DELETE
     @Path("{id}")
-    @Operation(value = "Deletes a destination; one that has a backlog or dead letters needs discard", status = 204)
+    @Operation(
+            value = "Deletes a destination; one that has a backlog or dead letters needs discard",
+            status = 204,
+            role = Role.ENGINEER)
     public void delete(@PathParam("id") String id, @QueryParam("discard") @DefaultValue("false") boolean discard)
             throws IOException {
         List<SubscriptionStatus> subscriptions = subscriptions(id);
@@ -103,7 +110,8 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
     @Path("{id}/orphans/{subscription}")
     @Operation(
             value = "Discards the backlog and dead letters of a subscription that has left the configuration",
-            status = 204)
+            status = 204,
+            role = Role.ENGINEER)
     public void discardOrphan(@PathParam("id") String id, @PathParam("subscription") String name) throws IOException {
         if (discard(id, name::equals) == 0) {
             throw ProblemException.notFound(id + " has no backlog left by a subscription named " + name + ".");
@@ -112,7 +120,10 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
 
     @POST
     @Path("{id}/orphans/{subscription}/give")
-    @Operation(value = "Gives an orphaned backlog to the destination and subscription in the body", status = 204)
+    @Operation(
+            value = "Gives an orphaned backlog to the destination and subscription in the body",
+            status = 204,
+            role = Role.ENGINEER)
     public void giveOrphan(@PathParam("id") String id, @PathParam("subscription") String name, JsonNode json)
             throws IOException {
         Body body = new Body(json, "destination", "subscription");
@@ -124,14 +135,20 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
 
     @POST
     @Path("preview")
-    @Operation("Shows what the subscriptions of a record that is not saved would send now, and sends nothing")
+    @Operation(
+            value = "Shows what the subscriptions of a record that is not saved would send now, and sends nothing",
+            role = Role.ENGINEER,
+            audited = false)
     public JsonNode previewDraft(@QueryParam("limit") @DefaultValue("20") int limit, JsonNode body) throws IOException {
         return preview(editor.draft(null, body), limit);
     }
 
     @POST
     @Path("{id}/preview")
-    @Operation("Shows what a destination would send now, as it is saved or with the changes in the body")
+    @Operation(
+            value = "Shows what a destination would send now, as it is saved or with the changes in the body",
+            role = Role.ENGINEER,
+            audited = false)
     public JsonNode preview(
             @PathParam("id") String id, @QueryParam("limit") @DefaultValue("20") int limit, JsonNode body)
             throws IOException {

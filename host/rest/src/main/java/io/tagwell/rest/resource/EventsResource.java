@@ -1,6 +1,7 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.events.Event;
 import io.tagwell.engine.events.EventLog;
 import io.tagwell.engine.events.EventQuery;
@@ -33,7 +34,7 @@ public final class EventsResource {
     }
 
     @GET
-    @Operation("Lists lifecycle, error and audit events, newest first")
+    @Operation(value = "Lists lifecycle, error and audit events, newest first", role = Role.VIEWER)
     @SuppressWarnings(
             "NullAway") // It misses the @Nullable of a nested type in another module: the query allows a null kind.
     public Json.Streamed list(

@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tagwell.api.value.Micros;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.series.Series;
@@ -47,7 +48,11 @@ public final class HistoryResource {
 
     @GET
     @Path("history")
-    @Operation(value = "Reads a series in time order, or its buckets", clients = true)
+    @Operation(
+            value = "Reads a series in time order, or its buckets",
+            clients = true,
+            role = Role.VIEWER,
+            confined = true)
     public Json.Streamed read(
             @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
@@ -83,20 +88,25 @@ public final class HistoryResource {
 
     @GET
     @Path("history/chart")
-    @Operation("Reads the few samples that draw a series' line, with every spike")
+    @Operation(
+            value = "Reads the few samples that draw a series' line, with every spike",
+            role = Role.VIEWER,
+            confined = true)
     public Json.Streamed chart(
+            @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
             @QueryParam("field") @DefaultValue("value") String field,
             @QueryParam("from") @Nullable Instant from,
             @QueryParam("to") @Nullable Instant to,
             @QueryParam("width") @DefaultValue("1000") int width)
             throws IOException {
+        Caller.of(security).checkRead(topic);
         return range(topic, field, from, to).chart(width);
     }
 
     @POST
     @Path("historian/seal")
-    @Operation(value = "Seals everything stored so far into files", status = 204)
+    @Operation(value = "Seals everything stored so far into files", status = 204, role = Role.ENGINEER)
     public void seal() throws IOException {
         engine.seal();
     }

@@ -1,6 +1,7 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.HubIdentity;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.hub.Hub;
@@ -30,7 +31,7 @@ public final class IdentityResource {
     }
 
     @GET
-    @Operation("Shows the hub's id and name")
+    @Operation(value = "Shows the hub's id and name", role = Role.VIEWER, confined = true)
     public JsonNode get() {
         return Json.object().put("id", identity.id()).put("name", identity.name());
     }

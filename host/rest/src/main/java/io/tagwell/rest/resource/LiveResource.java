@@ -1,5 +1,6 @@
 package io.tagwell.rest.resource;
 
+import io.tagwell.engine.access.Role;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.access.Namespace;
@@ -8,7 +9,6 @@ import io.tagwell.engine.routing.Tap;
 import io.tagwell.engine.series.ValueWatch;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.launcher.service.Launch;
-import io.tagwell.rest.http.BearerFilter;
 import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.EventStream;
 import io.tagwell.rest.http.Json;
@@ -68,7 +68,7 @@ public final class LiveResource {
     }
 
     @GET
-    @Operation("Streams current values as they change, and the status")
+    @Operation(value = "Streams current values as they change, and the status", role = Role.VIEWER, confined = true)
     public void values(
             @Context ContainerRequestContext request,
             @Context HttpServletRequest servlet,
@@ -84,7 +84,11 @@ public final class LiveResource {
         if (names.size() > MAX_TOPICS) {
             throw ProblemException.badRequest("A stream takes up to " + MAX_TOPICS + " topics. Use a filter for more.");
         }
-        names.forEach(Caller.of(request.getSecurityContext())::checkRead);
+        Caller asking = Caller.of(request.getSecurityContext());
+        if (withStatus && !asking.readsEverything()) {
+            throw new ProblemException(403, "The status concerns the whole hub, and you are confined to a workspace.");
+        }
+        names.forEach(asking::checkRead);
         ValueEvents values = new ValueEvents(
                 new ValueWatch(hub.engine().series(), hub.engine().router()::position, names, filter));
         StatusEvents statuses = new StatusEvents();
@@ -117,7 +121,7 @@ public final class LiveResource {
 
     @GET
     @Path("messages")
-    @Operation("Streams the messages that a subscriber of the built-in broker would get")
+    @Operation(value = "Streams the messages that a subscriber of the built-in broker would get", role = Role.VIEWER, confined = true)
     public void messages(
             @Context ContainerRequestContext request,
             @Context HttpServletRequest servlet,
@@ -165,7 +169,7 @@ public final class LiveResource {
             throw new ProblemException(503, "The hub has as many live streams of this kind as it serves.");
         }
         try {
-            session.run(new EventStream(servlet, BearerFilter.callerNow(request)));
+            session.run(new EventStream(servlet, Caller.of(request.getSecurityContext())));
         } catch (IOException e) {
             LOG.debug("A live stream has ended", e);
         } finally {

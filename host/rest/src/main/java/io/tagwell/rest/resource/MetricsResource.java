@@ -1,5 +1,6 @@
 package io.tagwell.rest.resource;
 
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.metrics.Metrics;
@@ -24,7 +25,7 @@ public final class MetricsResource {
 
     @GET
     @Produces(MediaType.TEXT_PLAIN)
-    @Operation("Gives the hub's metrics as Prometheus text")
+    @Operation(value = "Gives the hub's metrics as Prometheus text", role = Role.VIEWER)
     public Response scrape() throws IOException {
         return Response.ok(Metrics.scrape(hub), PROMETHEUS_TEXT).build();
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.model.World;
@@ -63,7 +64,9 @@ public final class ModelResource {
     }
 
     @GET
-    @Operation("Lists the worlds, with the generation in force and the faults of their files")
+    @Operation(
+            value = "Lists the worlds, with the generation in force and the faults of their files",
+            role = Role.VIEWER)
     public JsonNode list() throws IOException {
         Map<WorldId, List<Problem>> faults = files.faults();
         Set<WorldId> ids = new TreeSet<>(faults.keySet());
@@ -98,7 +101,10 @@ public final class ModelResource {
 
     @GET
     @Path(WORLD)
-    @Operation("Shows the model of the world <branch>/<domain> as its file has it; with raw=true, the text as it is")
+    @Operation(
+            value =
+                    "Shows the model of the world <branch>/<domain> as its file has it; with raw=true, the text as it is",
+            role = Role.VIEWER)
     public Response get(@PathParam("world") String world, @QueryParam("raw") @DefaultValue("false") boolean raw)
             throws IOException, FaultyModelException {
         WorldId id = id(world);
@@ -112,7 +118,9 @@ public final class ModelResource {
 
     @PUT
     @Path(WORLD)
-    @Operation("Creates or replaces a world's file with the body, and puts it in force. A faulty one is 422")
+    @Operation(
+            value = "Creates or replaces a world's file with the body, and puts it in force. A faulty one is 422",
+            role = Role.ENGINEER)
     public JsonNode put(@PathParam("world") String world, InputStream body, @Context SecurityContext caller)
             throws IOException, FaultyModelException {
         WorldId id = editable(world);
@@ -124,7 +132,7 @@ public final class ModelResource {
 
     @DELETE
     @Path(WORLD)
-    @Operation(value = "Deletes a world's file, which ends it", status = 204)
+    @Operation(value = "Deletes a world's file, which ends it", status = 204, role = Role.ENGINEER)
     public void delete(@PathParam("world") String world, @Context SecurityContext caller) throws IOException {
         WorldId id = editable(world);
         if (!files.delete(id)) {
@@ -135,7 +143,9 @@ public final class ModelResource {
 
     @GET
     @Path("types")
-    @Operation("Shows the compiled types of a world, each column with where its cells come from")
+    @Operation(
+            value = "Shows the compiled types of a world, each column with where its cells come from",
+            role = Role.VIEWER)
     public Json.Streamed types(
             @QueryParam("branch") @DefaultValue(WorldId.DEFAULT_BRANCH) String branch,
             @QueryParam("domain") @DefaultValue(WorldId.DEFAULT_DOMAIN) String domain)
@@ -145,7 +155,9 @@ public final class ModelResource {
 
     @GET
     @Path("instances")
-    @Operation("Lists a world's instances, listed and made by patterns, with their current values")
+    @Operation(
+            value = "Lists a world's instances, listed and made by patterns, with their current values",
+            role = Role.VIEWER)
     public Json.Streamed instances(
             @QueryParam("branch") @DefaultValue(WorldId.DEFAULT_BRANCH) String branch,
             @QueryParam("domain") @DefaultValue(WorldId.DEFAULT_DOMAIN) String domain,
@@ -179,7 +191,9 @@ public final class ModelResource {
 
     @GET
     @Path("proposal")
-    @Operation("Proposes a type and a pattern from the fields seen under a topic filter. Changes nothing")
+    @Operation(
+            value = "Proposes a type and a pattern from the fields seen under a topic filter. Changes nothing",
+            role = Role.VIEWER)
     public Proposal proposal(
             @QueryParam("filter") @Required TopicFilter filter, @QueryParam("type") @Nullable String type)
             throws IOException, FaultyModelException {

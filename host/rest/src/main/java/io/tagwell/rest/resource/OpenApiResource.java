@@ -1,6 +1,7 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.launcher.service.Launch;
 import io.tagwell.rest.http.OpenApi;
 import io.tagwell.rest.http.Operation;
@@ -24,7 +25,7 @@ public final class OpenApiResource {
     }
 
     @GET
-    @Operation("Describes every route")
+    @Operation(value = "Describes every route", role = Role.VIEWER, confined = true)
     public JsonNode describe() {
         return OpenApi.document(table.routes(), launch.version());
     }

@@ -4,6 +4,8 @@ import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.mqtt.Topics;
 import io.tagwell.engine.access.Namespace;
+import io.tagwell.engine.access.Role;
+import io.tagwell.engine.events.Events;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.records.Origin;
@@ -39,6 +41,7 @@ public final class PublishResource {
     private static final int WAIT_SECONDS = 20;
 
     private final Engine engine;
+    private final Events events;
 
     /** The bytes of larger payloads that may be in hand at once. Decoding takes several times as much. */
     private final Semaphore room = new Semaphore(
@@ -49,10 +52,17 @@ public final class PublishResource {
     @Inject
     public PublishResource(Hub hub) {
         engine = hub.engine();
+        events = hub.events();
     }
 
     @POST
-    @Operation(value = "Stores the body as a message, whatever its content type", status = 204, clients = true)
+    @Operation(
+            value = "Stores the body as a message, whatever its content type",
+            status = 204,
+            clients = true,
+            role = Role.ENGINEER,
+            confined = true,
+            audited = false)
     public void publish(
             @Context SecurityContext security,
             @QueryParam("topic") @Required String topic,
@@ -69,7 +79,7 @@ public final class PublishResource {
         if (!caller.mayPublish(topic)) {
             String reason = Namespace.isReserved(topic)
                     ? "Nothing is stored under _errors or _ingress"
-                    : "The client " + caller.name() + " may not publish to this topic";
+                    : (caller.role().isEmpty() ? "The client " : "") + caller.name() + " may not publish to this topic";
             engine.refuse(
                     Origin.REST,
                     new Message(topic, start, Qos.AT_LEAST_ONCE, false),
@@ -83,6 +93,10 @@ public final class PublishResource {
             store(topic, retain, start, declared);
         } else {
             storeLarge(topic, retain, start, body, declared == null ? MAX_BYTES : declared.intValue());
+        }
+        // A program's messages are data, and would crowd everything else out of the audit trail.
+        if (caller.session().isPresent()) {
+            new Audit(events, security).add(topic, "published a message");
         }
     }
 

@@ -2,8 +2,10 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.RecordEditor;
 import io.tagwell.engine.context.ConnectionCheck;
+import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import jakarta.ws.rs.GET;
@@ -13,6 +15,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.UriBuilder;
 import java.io.IOException;
 import java.net.URI;
@@ -33,28 +36,32 @@ public abstract class RecordsResource<B> {
     private final BiFunction<String, B, ConnectionCheck> checker;
 
     RecordsResource(
-            String plural, String idKey, RecordEditor<B> editor, BiFunction<String, B, ConnectionCheck> checker) {
+            String plural,
+            String idKey,
+            RecordEditor<B> editor,
+            BiFunction<String, B, ConnectionCheck> checker,
+            SecurityContext caller) {
         this.plural = plural;
         this.idKey = idKey;
-        this.editor = editor;
+        this.editor = Caller.of(caller).has(Role.ADMINISTRATOR) ? editor : editor.restricted();
         this.checker = checker;
     }
 
     @GET
-    @Operation("Lists the records, with their secrets masked")
+    @Operation(value = "Lists the records, with their secrets masked", role = Role.VIEWER)
     public JsonNode list() {
         return Json.object().set(plural, editor.list());
     }
 
     @GET
     @Path("{id}")
-    @Operation("Shows a record, with its secrets masked")
+    @Operation(value = "Shows a record, with its secrets masked", role = Role.VIEWER)
     public JsonNode get(@PathParam("id") String id) {
         return editor.get(id);
     }
 
     @POST
-    @Operation(value = "Adds a record and puts it in force", status = 201)
+    @Operation(value = "Adds a record and puts it in force", status = 201, role = Role.ENGINEER)
     public Response create(JsonNode body) throws IOException {
         ObjectNode created = editor.create(body);
         URI location = UriBuilder.fromPath("/api/{plural}/{id}")
@@ -64,14 +71,17 @@ public abstract class RecordsResource<B> {
 
     @POST
     @Path("check")
-    @Operation("Tries the connection of a record that is not saved")
+    @Operation(value = "Tries the connection of a record that is not saved", role = Role.ENGINEER, audited = false)
     public JsonNode checkDraft(JsonNode body) {
         return result(checker.apply(DRAFT_ID, editor.draft(null, body)));
     }
 
     @POST
     @Path("{id}/check")
-    @Operation("Tries a record's connection as it is saved, or with the changes in the body")
+    @Operation(
+            value = "Tries a record's connection as it is saved, or with the changes in the body",
+            role = Role.ENGINEER,
+            audited = false)
     public JsonNode check(@PathParam("id") String id, JsonNode body) {
         return result(checker.apply(id, editor.draft(id, body.isMissingNode() ? null : body)));
     }

@@ -1,6 +1,7 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.records.Refusal;
@@ -29,7 +30,7 @@ public final class RejectsResource {
     }
 
     @GET
-    @Operation("Lists refused messages with their payloads, newest first")
+    @Operation(value = "Lists refused messages with their payloads, newest first", role = Role.VIEWER)
     public Json.Streamed list(
             @QueryParam("before") @Nullable Long before, @QueryParam("limit") @DefaultValue("1000") int limit)
             throws IOException {

@@ -56,7 +56,7 @@ public final class SettingsResource {
 
     @POST
     @Path("preview")
-    @Operation("Shows the history that these settings would delete, and changes nothing")
+    @Operation(value = "Shows the history that these settings would delete, and changes nothing", audited = false)
     public RetentionPreview preview(JsonNode body) throws IOException {
         return hub.engine().cleanup().preview(editor.tryOut(body).retention());
     }

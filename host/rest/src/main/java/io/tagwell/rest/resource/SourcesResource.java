@@ -1,6 +1,7 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.SourceConfig;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Operation;
@@ -10,27 +11,29 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 
 @Path("/api/sources")
 @Produces(MediaType.APPLICATION_JSON)
 public final class SourcesResource extends RecordsResource<SourceConfig.Binding> {
     @Inject
-    public SourcesResource(Hub hub) {
-        super("sources", "id", hub.configuration().sources(), hub.engine().sources()::check);
+    public SourcesResource(Hub hub, @Context SecurityContext caller) {
+        super("sources", "id", hub.configuration().sources(), hub.engine().sources()::check, caller);
     }
 
     @PUT
     @Path("{id}")
-    @Operation("Replaces a source, keeping secrets that are masked or left out")
+    @Operation(value = "Replaces a source, keeping secrets that are masked or left out", role = Role.ENGINEER)
     public JsonNode replace(@PathParam("id") String id, JsonNode body) throws IOException {
         return editor.replace(id, body);
     }
 
     @DELETE
     @Path("{id}")
-    @Operation(value = "Deletes a source", status = 204)
+    @Operation(value = "Deletes a source", status = 204, role = Role.ENGINEER)
     public void delete(@PathParam("id") String id) throws IOException {
         editor.delete(id);
     }

@@ -6,6 +6,7 @@ import io.tagwell.api.UnavailableException;
 import io.tagwell.api.decoder.Command;
 import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.value.Value;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.decoders.Decoders;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Body;
@@ -41,7 +42,9 @@ public final class SparkplugResource {
 
     @GET
     @Path("nodes")
-    @Operation("Lists Sparkplug nodes and their devices, or gives the one at a topic with its metrics")
+    @Operation(
+            value = "Lists Sparkplug nodes and their devices, or gives the one at a topic with its metrics",
+            role = Role.VIEWER)
     public Json.Streamed nodes(@QueryParam("topic") @Nullable String topic) throws IOException {
         try {
             String described = decoders.describe(SparkplugSettings.FORMAT, topic)

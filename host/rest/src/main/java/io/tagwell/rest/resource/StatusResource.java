@@ -3,6 +3,7 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.decoders.DecoderStatus;
 import io.tagwell.engine.delivery.DestinationStatus;
 import io.tagwell.engine.delivery.lanes.SubscriptionStatus;
@@ -43,7 +44,7 @@ public final class StatusResource {
     }
 
     @GET
-    @Operation("Shows the state of the hub, its sources, destinations and decoders")
+    @Operation(value = "Shows the state of the hub, its sources, destinations and decoders", role = Role.VIEWER)
     public JsonNode status() throws IOException {
         ObjectNode status = Json.object();
         status.set("host", host());

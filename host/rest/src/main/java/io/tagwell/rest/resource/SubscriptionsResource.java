@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.value.Micros;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.delivery.Resends;
 import io.tagwell.engine.delivery.store.Span;
 import io.tagwell.engine.hub.Hub;
@@ -37,7 +38,10 @@ public final class SubscriptionsResource {
 
     @POST
     @Path("backfill")
-    @Operation(value = "Starts sending history, for the subscriptionName, from and to in the body", status = 202)
+    @Operation(
+            value = "Starts sending history, for the subscriptionName, from and to in the body",
+            status = 202,
+            role = Role.ENGINEER)
     public Response backfill(@PathParam("id") String id, JsonNode json) throws IOException {
         Body body = new Body(json, NAME, "from", "to");
         String name = body.text(NAME);
@@ -57,7 +61,10 @@ public final class SubscriptionsResource {
 
     @POST
     @Path("resend-description")
-    @Operation(value = "Sends a type's description again, for the subscriptionName in the body", status = 204)
+    @Operation(
+            value = "Sends a type's description again, for the subscriptionName in the body",
+            status = 204,
+            role = Role.ENGINEER)
     public void resendDescription(@PathParam("id") String id, JsonNode json) throws IOException {
         String name = new Body(json, NAME).text(NAME);
         resends.resendDescription(id, name);

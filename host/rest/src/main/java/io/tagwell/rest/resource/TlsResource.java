@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.tls.CertificateStatus;
 import io.tagwell.engine.tls.ServerTls;
@@ -25,14 +26,17 @@ public final class TlsResource {
 
     @GET
     @Produces(MediaType.APPLICATION_JSON)
-    @Operation("Shows the certificate in service")
+    @Operation(value = "Shows the certificate in service", role = Role.VIEWER)
     public CertificateStatus certificate() {
         return tls.certificate().orElseThrow(() -> ProblemException.notFound("No certificate is in service."));
     }
 
     @GET
     @Path("ca.crt")
-    @Operation("Gives the certificate of the hub's own authority, for devices to trust")
+    @Operation(
+            value = "Gives the certificate of the hub's own authority, for devices to trust",
+            role = Role.VIEWER,
+            confined = true)
     public Response authority() {
         String pem = tls.authorityPem()
                 .orElseThrow(() -> ProblemException.notFound(

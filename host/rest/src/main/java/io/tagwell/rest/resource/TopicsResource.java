@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tagwell.api.mqtt.TopicFilter;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.records.StoredMessage;
@@ -44,7 +45,11 @@ public final class TopicsResource {
     }
 
     @GET
-    @Operation(value = "Lists topics by name, with their current values", clients = true)
+    @Operation(
+            value = "Lists topics by name, with their current values",
+            clients = true,
+            role = Role.VIEWER,
+            confined = true)
     public Json.Streamed list(
             @Context SecurityContext security,
             @QueryParam("filter") @DefaultValue("#") TopicFilter filter,
@@ -75,7 +80,7 @@ public final class TopicsResource {
 
     @GET
     @Path("tree")
-    @Operation(value = "Lists the children of a branch, or the topics whose path holds a text", clients = true)
+    @Operation(value = "Lists the children of a branch, or the topics whose path holds a text", clients = true, role = Role.VIEWER, confined = true)
     public Record tree(
             @Context SecurityContext security,
             @QueryParam("branch") @Nullable String branch,
@@ -90,7 +95,7 @@ public final class TopicsResource {
 
     @GET
     @Path("payload")
-    @Operation(value = "Shows a topic's latest message as it came", clients = true)
+    @Operation(value = "Shows a topic's latest message as it came", clients = true, role = Role.VIEWER, confined = true)
     public Json.Streamed payload(@Context SecurityContext security, @QueryParam("topic") @Required String name)
             throws IOException {
         Caller.of(security).checkRead(name);
@@ -117,24 +122,35 @@ public final class TopicsResource {
     }
 
     @DELETE
-    @Operation(value = "Hides a topic, and deletes its history after 7 days", status = 204)
+    @Operation(value = "Hides a topic, and deletes its history after 7 days", status = 204, role = Role.ENGINEER, confined = true)
     public void delete(@QueryParam("topic") @Required String name, @Context SecurityContext caller) throws IOException {
+        Caller.of(caller).checkRead(name);
         hub.engine().cleanup().delete(find(name));
         new Audit(hub.events(), caller).add(name, "deleted the topic");
     }
 
     @GET
     @Path("deleted")
-    @Operation("Lists the deleted topics that can still be restored")
-    public Map<String, List<Cleanup.DeletedTopic>> deleted() throws IOException {
-        return Map.of("topics", hub.engine().cleanup().deleted());
+    @Operation(value = "Lists the deleted topics that can still be restored", role = Role.VIEWER, confined = true)
+    public Map<String, List<Cleanup.DeletedTopic>> deleted(@Context SecurityContext security) throws IOException {
+        Caller caller = Caller.of(security);
+        return Map.of(
+                "topics",
+                hub.engine().cleanup().deleted().stream()
+                        .filter(deleted -> caller.mayRead(deleted.topic()))
+                        .toList());
     }
 
     @POST
     @Path("restore")
-    @Operation(value = "Brings a deleted topic back, with its history", status = 204)
+    @Operation(
+            value = "Brings a deleted topic back, with its history",
+            status = 204,
+            role = Role.ENGINEER,
+            confined = true)
     public void restore(@QueryParam("topic") @Required String name, @Context SecurityContext caller)
             throws IOException {
+        Caller.of(caller).checkRead(name);
         if (hub.engine().cleanup().restore(name)) {
             new Audit(hub.events(), caller).add(name, "restored the topic");
         } else if (hub.engine().series().topic(name) == null) {

@@ -1,5 +1,6 @@
 package io.tagwell.rest.resource;
 
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.routing.Traffic;
@@ -25,7 +26,7 @@ public final class TrafficResource {
     }
 
     @GET
-    @Operation("Counts the messages received, refused and missed over the last hour, day and week")
+    @Operation(value = "Counts the messages received, refused and missed over the last hour, day and week", role = Role.VIEWER)
     public Windows traffic() throws IOException {
         Traffic traffic = engine.router().traffic();
         return new Windows(

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.source.SourceDescriptor;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.HubKeys;
 import io.tagwell.engine.config.RecordKeys;
 import io.tagwell.engine.hub.Hub;
@@ -30,7 +31,10 @@ public final class TypesResource {
     }
 
     @GET
-    @Operation("Lists the types that plugins offer, with the forms of their settings and the hub's")
+    @Operation(
+            value = "Lists the types that plugins offer, with the forms of their settings and the hub's",
+            role = Role.VIEWER,
+            confined = true)
     public JsonNode list() {
         ObjectNode types = Json.object();
         types.putArray("sources")

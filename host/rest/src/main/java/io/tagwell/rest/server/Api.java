@@ -3,7 +3,9 @@ package io.tagwell.rest.server;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.launcher.service.Deployment;
 import io.tagwell.launcher.service.Launch;
-import io.tagwell.rest.http.BearerFilter;
+import io.tagwell.rest.http.AuditTrail;
+import io.tagwell.rest.http.Authentication;
+import io.tagwell.rest.http.Authorization;
 import io.tagwell.rest.http.InstancesAlias;
 import io.tagwell.rest.http.JsonReader;
 import io.tagwell.rest.http.JsonWriter;
@@ -42,9 +44,11 @@ final class Api {
                 bind(listener).to(ListenerState.class);
             }
         });
-        config.register(new BearerFilter(hub, routes));
+        config.register(new Authentication(hub, routes));
         config.registerClasses(
                 InstancesAlias.class,
+                Authorization.class,
+                AuditTrail.class,
                 QueryFilter.class,
                 Parameters.class,
                 JsonReader.class,

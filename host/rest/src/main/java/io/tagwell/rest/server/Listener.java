@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpVersion;
@@ -57,17 +58,28 @@ final class Listener {
     private final ListenerState state;
     private final @Nullable ServerTls tls;
     private final String scheme;
+    private final Consumer<String> onListening;
     private boolean started;
     private @Nullable Address wanted;
     private @Nullable Open current;
 
-    /** @param tls null for plain HTTP */
-    Listener(Server server, Launch launch, Events events, ListenerState state, @Nullable ServerTls tls) {
+    /**
+     * @param tls null for plain HTTP
+     * @param onListening told each address at which this machine can reach it
+     */
+    Listener(
+            Server server,
+            Launch launch,
+            Events events,
+            ListenerState state,
+            @Nullable ServerTls tls,
+            Consumer<String> onListening) {
         this.server = server;
         this.launch = launch;
         this.events = events;
         this.state = state;
         this.tls = tls;
+        this.onListening = onListening;
         this.scheme = tls == null ? "http" : "https";
     }
 
@@ -200,6 +212,7 @@ final class Listener {
             String reachable = InetAddress.getByName(host).isAnyLocalAddress() ? "127.0.0.1" : host;
             String url = scheme + "://" + new HostPort(reachable, port);
             LOG.info("Listening on {}", url);
+            onListening.accept(url);
             if (tls == null) {
                 new LocalDisk().replace(file, (url + "\n").getBytes(UTF_8));
             }

@@ -1,5 +1,6 @@
 package io.tagwell.rest.server;
 
+import io.tagwell.rest.resource.ApiTokensResource;
 import io.tagwell.rest.resource.BackfillsResource;
 import io.tagwell.rest.resource.BackupResource;
 import io.tagwell.rest.resource.BrokerResource;
@@ -19,6 +20,7 @@ import io.tagwell.rest.resource.ModelResource;
 import io.tagwell.rest.resource.OpenApiResource;
 import io.tagwell.rest.resource.PublishResource;
 import io.tagwell.rest.resource.RejectsResource;
+import io.tagwell.rest.resource.SessionResource;
 import io.tagwell.rest.resource.SettingsResource;
 import io.tagwell.rest.resource.SourcesResource;
 import io.tagwell.rest.resource.SparkplugResource;
@@ -29,6 +31,7 @@ import io.tagwell.rest.resource.TokenResource;
 import io.tagwell.rest.resource.TopicsResource;
 import io.tagwell.rest.resource.TrafficResource;
 import io.tagwell.rest.resource.TypesResource;
+import io.tagwell.rest.resource.UsersResource;
 import io.tagwell.rest.resource.WorkspacesResource;
 import java.util.List;
 
@@ -39,6 +42,7 @@ final class Resources {
      * {@link Api} binds, such as the Hub, and each of its routes has an {@code @Operation}.
      */
     static final List<Class<?>> ALL = List.of(
+            ApiTokensResource.class,
             BackfillsResource.class,
             BackupResource.class,
             BrokerResource.class,
@@ -58,6 +62,7 @@ final class Resources {
             OpenApiResource.class,
             PublishResource.class,
             RejectsResource.class,
+            SessionResource.class,
             SettingsResource.class,
             SourcesResource.class,
             SparkplugResource.class,
@@ -68,6 +73,7 @@ final class Resources {
             TopicsResource.class,
             TrafficResource.class,
             TypesResource.class,
+            UsersResource.class,
             WorkspacesResource.class);
 
     private Resources() {}

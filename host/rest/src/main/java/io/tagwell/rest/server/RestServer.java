@@ -64,8 +64,9 @@ public final class RestServer implements AutoCloseable {
     public void serve(Hub running) {
         hub.complete(running);
         var unused = server.thenAccept(jetty -> {
-                    Listener secure = new Listener(jetty, launch, running.events(), state, running.tls());
-                    Listener plain = new Listener(jetty, launch, running.events(), state, null);
+                    Listener secure = new Listener(jetty, launch, running.events(), state, running.tls(), url -> {});
+                    Listener plain =
+                            new Listener(jetty, launch, running.events(), state, null, url -> offerSetup(running, url));
                     running.configuration().follow(config -> {
                         // A hub that cannot serve the TLS that was asked for must not look healthy on its plain port.
                         if (secure.follow(config.settings())) {
@@ -78,6 +79,14 @@ public final class RestServer implements AutoCloseable {
                     launch.abort("The REST API cannot start: " + failure.getCause());
                     return null;
                 });
+    }
+
+    private void offerSetup(Hub running, String url) {
+        running.access()
+                .sessions()
+                .setupLink(url)
+                .ifPresent(
+                        link -> launch.tell("\nOpen this link to make the first administrator:\n\n    " + link + "\n"));
     }
 
     /** Requests in progress get a moment to finish. */

@@ -105,6 +105,7 @@ final class KafkaKeys {
             .address()
             .help("Takes any server for the right one. Prefer CaCertificate.");
     static final Setting<Map<String, String>> PRODUCER_PROPERTIES = Setting.textMap("ProducerProperties")
+            .administratorOnly()
             .secret()
             .help("Tuning for the Java producer, such as max.request.size.");
 

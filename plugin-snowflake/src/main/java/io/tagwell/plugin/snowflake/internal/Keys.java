@@ -22,6 +22,7 @@ final class Keys {
             .help("Required. myorg-myaccount, or a locator with its region.");
     static final Setting<String> USER = Setting.text("User").help("Required. The user's default role applies.");
     static final Setting<String> PRIVATE_KEY = Setting.text("PrivateKey")
+            .administratorOnly()
             .secret()
             .multiline()
             .help("Required. The user's RSA key: PEM text, or a PEM file's path.");

@@ -15,8 +15,11 @@ final class Keys {
         SKIP
     }
 
-    static final Setting<String> CONNECTION_STRING =
-            Setting.text("ConnectionString").required().secret().address();
+    static final Setting<String> CONNECTION_STRING = Setting.text("ConnectionString")
+            .administratorOnly()
+            .required()
+            .secret()
+            .address();
     static final Setting<Duration> COMMAND_TIMEOUT = Setting.duration(
                     "CommandTimeout", Duration.ofSeconds(1), Duration.ofHours(1))
             .withDefault(Duration.ofSeconds(30))
