@@ -1,9 +1,9 @@
 package io.tagwell.rest.resource;
 
-import io.tagwell.engine.access.Role;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.access.Namespace;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.routing.Tap;
 import io.tagwell.engine.series.ValueWatch;
@@ -121,7 +121,10 @@ public final class LiveResource {
 
     @GET
     @Path("messages")
-    @Operation(value = "Streams the messages that a subscriber of the built-in broker would get", role = Role.VIEWER, confined = true)
+    @Operation(
+            value = "Streams the messages that a subscriber of the built-in broker would get",
+            role = Role.VIEWER,
+            confined = true)
     public void messages(
             @Context ContainerRequestContext request,
             @Context HttpServletRequest servlet,

@@ -80,7 +80,11 @@ public final class TopicsResource {
 
     @GET
     @Path("tree")
-    @Operation(value = "Lists the children of a branch, or the topics whose path holds a text", clients = true, role = Role.VIEWER, confined = true)
+    @Operation(
+            value = "Lists the children of a branch, or the topics whose path holds a text",
+            clients = true,
+            role = Role.VIEWER,
+            confined = true)
     public Record tree(
             @Context SecurityContext security,
             @QueryParam("branch") @Nullable String branch,
@@ -122,7 +126,11 @@ public final class TopicsResource {
     }
 
     @DELETE
-    @Operation(value = "Hides a topic, and deletes its history after 7 days", status = 204, role = Role.ENGINEER, confined = true)
+    @Operation(
+            value = "Hides a topic, and deletes its history after 7 days",
+            status = 204,
+            role = Role.ENGINEER,
+            confined = true)
     public void delete(@QueryParam("topic") @Required String name, @Context SecurityContext caller) throws IOException {
         Caller.of(caller).checkRead(name);
         hub.engine().cleanup().delete(find(name));

@@ -26,7 +26,9 @@ public final class TrafficResource {
     }
 
     @GET
-    @Operation(value = "Counts the messages received, refused and missed over the last hour, day and week", role = Role.VIEWER)
+    @Operation(
+            value = "Counts the messages received, refused and missed over the last hour, day and week",
+            role = Role.VIEWER)
     public Windows traffic() throws IOException {
         Traffic traffic = engine.router().traffic();
         return new Windows(
