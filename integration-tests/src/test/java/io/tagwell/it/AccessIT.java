@@ -106,6 +106,8 @@ class AccessIT {
         Set<String> allowed = Set.of(
                 "POST /api/publish",
                 "GET /api/topics",
+                "GET /api/topics/tree",
+                "GET /api/topics/payload",
                 "GET /api/history",
                 "GET /api/health",
                 "POST /api/oauth/token",
