@@ -28,14 +28,21 @@ import org.eclipse.tahu.protobuf.SparkplugBProto.Payload;
 import org.eclipse.tahu.protobuf.SparkplugBProto.Payload.Metric;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The edge node, from outside. The tests share a hub, and each has a node of its own. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SparkplugEdgeIT {
     private static final String MODEL = """
-            {"types": [{"uri": "urn:d:Silo", "properties": [{"uri": "urn:d:level", "type": "xsd:int"}]}],
-             "instances": [%s]}
+            {"types": [{"uri": "urn:d:Silo", "properties": [{"uri": "urn:d:level", "type": "xsd:int"}]},
+                       {"uri": "urn:d:Tank", "properties": [{"uri": "urn:d:depth", "type": "xsd:short"},
+                         {"uri": "urn:d:heat", "type": "xsd:float"}, {"uri": "urn:d:open", "type": "xsd:boolean"}]}],
+             "instances": [{"uri": "urn:d:T1", "type": "urn:d:Tank", "topic": "tanks/T1"},
+                           {"uri": "urn:d:T2", "type": "urn:d:Tank", "topic": "tanks/T2"}, %s]}
             """;
     private static final String SILO = "{\"uri\": \"urn:d:%1$s\", \"type\": \"urn:d:Silo\", \"topic\": \"silos/%1$s\"}";
 
@@ -49,7 +56,9 @@ class SparkplugEdgeIT {
         broker = Mosquitto.start(folder, "max_queued_messages 0");
         link = new TcpProxy(broker.port());
         outside = new Subscriber(broker.port(), "spBv1.0/#");
-        hub = Hub.create().settings("{\"Broker\": {\"Anonymous\": {\"Publish\": [\"#\"], \"Subscribe\": [\"#\"]}}}");
+        hub = Hub.create()
+                .settings(
+                        "{\"Broker\": {\"Anonymous\": {\"Publish\": [\"#\"], \"Subscribe\": [\"#\", \"$sparkplug/#\"]}}}");
         model("S1");
         hub.bridge("""
                 {"brokers": {"plant": {"Host": "127.0.0.1", "Port": %d, "KeepAlive": "2s"},
@@ -62,6 +71,19 @@ class SparkplugEdgeIT {
                     "GroupId": "G", "EdgeNodeId": "silos", "PrimaryHostId": "None",
                     "Subscriptions": {"all": {"Mode": "Type", "TypeUri": "urn:d:Silo", "DeviceId": "[instance.@name]"},
                                       "shape": {"Mode": "TypeDescription", "TypeUri": "urn:d:Silo"}}}},
+                  "TypeProperty": {"type": "Eclipse.SparkplugB", "config": {"Broker": "direct",
+                    "GroupId": "G", "EdgeNodeId": "TypeProperty", "PrimaryHostId": "None", "Subscriptions": {
+                      "s": {"Mode": "TypeProperty", "TypeUri": "urn:d:Tank", "PropertyUri": "urn:d:depth"}}}},
+                  "Instance": {"type": "Eclipse.SparkplugB", "config": {"Broker": "direct",
+                    "GroupId": "G", "EdgeNodeId": "Instance", "PrimaryHostId": "None", "Subscriptions": {
+                      "s": {"Mode": "Instance", "InstanceUri": "urn:d:T1", "DeviceId": "first"}}}},
+                  "InstanceProperty": {"type": "Eclipse.SparkplugB", "config": {"Broker": "direct",
+                    "GroupId": "G", "EdgeNodeId": "InstanceProperty", "PrimaryHostId": "None", "Subscriptions": {
+                      "a": {"Mode": "InstanceProperty", "InstanceUri": "urn:d:T2", "PropertyUri": "urn:d:heat"},
+                      "b": {"Mode": "InstanceProperty", "InstanceUri": "urn:d:T2", "PropertyUri": "urn:d:open"}}}},
+                  "local": {"type": "Eclipse.SparkplugB", "config": {"Broker": "built-in",
+                    "GroupId": "G", "EdgeNodeId": "local", "PrimaryHostId": "None",
+                    "Subscriptions": {"all": {"Mode": "Topic", "TopicFilter": "local/#"}}}},
                   "inside": {"type": "Eclipse.SparkplugB", "config": {"Broker": "built-in",
                     "GroupId": "G", "EdgeNodeId": "inside", "PrimaryHostId": "hq",
                     "Subscriptions": {"all": {"Mode": "Topic", "TopicFilter": "inside/#"}}}}}}
@@ -155,6 +177,88 @@ class SparkplugEdgeIT {
                         .toList())
                 .isSorted()
                 .hasSizeGreaterThanOrEqualTo(4);
+    }
+
+    @Test
+    void aKillLeavesTheDeathOfANodeOnTheBuiltInBrokerAheadOfItsNextBirth() throws Exception {
+        String filter = "spBv1.0/G/+/local";
+        hub.awaitStatus("local", "Running");
+        long bdSeq;
+        try (Subscriber births = new Subscriber(hub.brokerPort(), "$sparkplug/certificates/" + filter)) {
+            bdSeq = bdSeqOf(births.awaitCount(1).get(0));
+        }
+        Subscriber.kept(hub.brokerPort(), filter, "scada").close();
+        hub.kill();
+        hub.start();
+        try (Subscriber scada = Subscriber.kept(hub.brokerPort(), filter, "scada")) {
+            Subscriber.Received death = scada.awaitCount(1).get(0);
+            assertThat(death.topic()).isEqualTo("spBv1.0/G/NDEATH/local");
+            assertThat(bdSeqOf(death)).isEqualTo(bdSeq);
+
+            hub.awaitStatus("local", "Running");
+            hub.rest().call("DELETE", "/api/destinations/local").expect(204);
+            soon().untilAsserted(() -> assertThat(metrics(scada, "NDEATH/local"))
+                    .extracting(Metric::getLongValue)
+                    .containsExactly(bdSeq, bdSeq + 1));
+        }
+    }
+
+    private static long bdSeqOf(Subscriber.Received message) throws InvalidProtocolBufferException {
+        return Payload.parseFrom(message.payload()).getMetricsList().stream()
+                .filter(metric -> metric.getName().equals("bdSeq"))
+                .findFirst()
+                .orElseThrow()
+                .getLongValue();
+    }
+
+    /** Each distinct metric that a node's devices have had in messages of a kind, as "device name type value". */
+    private static Set<String> shown(String node, String kind) throws InvalidProtocolBufferException {
+        String prefix = "spBv1.0/G/" + kind + "/" + node + "/";
+        Set<String> shown = new HashSet<>();
+        for (Subscriber.Received message : outside.received()) {
+            if (message.topic().startsWith(prefix)) {
+                for (Metric metric : Payload.parseFrom(message.payload()).getMetricsList()) {
+                    Object value = switch (metric.getValueCase()) {
+                        case INT_VALUE -> metric.getIntValue();
+                        case FLOAT_VALUE -> metric.getFloatValue();
+                        case BOOLEAN_VALUE -> metric.getBooleanValue();
+                        default -> metric.getIsNull() ? "null" : metric.getValueCase();
+                    };
+                    shown.add(message.topic().substring(prefix.length()) + " " + metric.getName() + " "
+                            + DataType.forNumber(metric.getDatatype()) + " " + value);
+                }
+            }
+        }
+        return shown;
+    }
+
+    private static void awaitShown(String node, String kind, String... metrics) {
+        soon().untilAsserted(() -> assertThat(shown(node, kind)).containsExactlyInAnyOrder(metrics));
+    }
+
+    /** First, since after a restart a row may count as part of the backlog, and go into a birth. */
+    @Test
+    @Order(0)
+    void theNarrowModesAreBornNullAndSendOnlyWhatTheyName() {
+        Stream.of("TypeProperty", "Instance", "InstanceProperty").forEach(node -> hub.awaitStatus(node, "Running"));
+        awaitShown("TypeProperty", "DBIRTH", "urn:d:T1 depth Int16 null", "urn:d:T2 depth Int16 null");
+        awaitShown("Instance", "DBIRTH", "first depth Int16 null", "first heat Float null", "first open Boolean null");
+        awaitShown("InstanceProperty", "DBIRTH", "urn:d:T2 heat Float null", "urn:d:T2 open Boolean null");
+
+        hub.rest().publish("tanks/T1", "{\"depth\": -1, \"heat\": 1.5, \"open\": true, \"other\": 9}");
+        hub.rest().publish("tanks/T2", "{\"depth\": 2, \"heat\": 2.5, \"open\": false}");
+        hub.rest().publish("tanks/T1", "{\"depth\": 3}");
+
+        awaitShown(
+                "TypeProperty", "DDATA", "urn:d:T1 depth Int16 -1", "urn:d:T2 depth Int16 2", "urn:d:T1 depth Int16 3");
+        awaitShown(
+                "Instance",
+                "DDATA",
+                "first depth Int16 -1",
+                "first heat Float 1.5",
+                "first open Boolean true",
+                "first depth Int16 3");
+        awaitShown("InstanceProperty", "DDATA", "urn:d:T2 heat Float 2.5", "urn:d:T2 open Boolean false");
     }
 
     @Test

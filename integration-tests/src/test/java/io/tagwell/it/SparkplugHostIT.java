@@ -33,6 +33,7 @@ class SparkplugHostIT {
              "Disk": {"ReserveBytes": %d},
              "Sparkplug": {"HostId": "inside", "AllowCommands": %b, "ReorderTimeout": "200ms"}}
             """;
+    private static final String RETIRED = "/api/sparkplug/nodes?topic=sparkplug/retired/n";
     private static final long T0 = System.currentTimeMillis() - 60_000;
 
     private static Mosquitto outside;
@@ -201,6 +202,33 @@ class SparkplugHostIT {
     }
 
     @Test
+    void dataAfterAMissedRebirthIsNeverStoredUnderItsOldAliases() throws Exception {
+        try (Publisher node = new Publisher(outside.port());
+                Subscriber asked = new Subscriber(outside.port(), "spBv1.0/moved/NCMD/n")) {
+            beBorn(node, "moved", metric("speed", 1, DataType.Int32).setIntValue(0));
+            count(node, "moved", 5, 7);
+            asked.awaitCount(1);
+            beBorn(node, "moved", metric("speed", 1, DataType.Int32).setIntValue(0));
+            count(node, "moved", 9, 10);
+            beBorn(
+                    node,
+                    "moved",
+                    metric("heat", 1, DataType.Int32).setIntValue(70),
+                    metric("speed", 2, DataType.Int32).setIntValue(0));
+            awaitCurrent("moved", "heat", "70@192");
+        }
+        assertThat(hub.rest().history("sparkplug/moved/n/d", "speed"))
+                .extracting(sample -> sample.path("value").asInt())
+                .containsExactly(0, 5, 6);
+        assertThat(hub.rest().get("/api/rejects").toString())
+                .contains("spBv1.0/moved/DDATA/n/d", "changed its aliases");
+    }
+
+    private static String world() {
+        return hub.rest().get("/api/model/instances?domain=sparkplug").toString();
+    }
+
+    @Test
     void bothStatesAreOfflineWhileTheHubCannotStore() throws Exception {
         try (Subscriber inner = new Subscriber(hub.brokerPort(), "spBv1.0/STATE/inside");
                 Subscriber outer = new Subscriber(outside.port(), "spBv1.0/STATE/outside")) {
@@ -209,6 +237,18 @@ class SparkplugHostIT {
                 awaitState(inner, reserve == 0);
                 awaitState(outer, reserve == 0);
             }
+        }
+    }
+
+    private static void assertRetired() throws Exception {
+        hub.rest().call("GET", RETIRED).expect(404);
+        hub.rest().call("DELETE", RETIRED).expect(404);
+        assertThat(current("retired", "n")).isEqualTo("0@500");
+        assertThat(world()).contains("stream/n/d").doesNotContain("retired");
+        // Retained messages come in the order of their topics.
+        try (Subscriber late = new Subscriber(hub.brokerPort(), "$sparkplug/certificates/#")) {
+            soon().until(() -> late.received().toString().contains("stream/NBIRTH"));
+            assertThat(late.received()).noneMatch(birth -> birth.topic().contains("retired"));
         }
     }
 
@@ -225,6 +265,9 @@ class SparkplugHostIT {
             }
             count(node, "stream", next, next + 300);
             int sent = next + 300;
+            beBorn(node, "retired", metric("n", 1, DataType.Int32).setIntValue(0));
+            soon().until(() -> world().contains("retired/n/d"));
+            hub.rest().call("DELETE", RETIRED).expect(204);
             hub.kill();
 
             try (Subscriber outer = new Subscriber(outside.port(), "spBv1.0/STATE/outside")) {
@@ -233,6 +276,7 @@ class SparkplugHostIT {
                 awaitState(outer, true);
             }
             awaitCurrent("stream", "n", (sent - 1) + "@500");
+            assertRetired();
             try (Publisher again = new Publisher(hub.brokerPort())) {
                 count(again, "stream", sent, sent + 1);
             }

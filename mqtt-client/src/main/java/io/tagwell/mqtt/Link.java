@@ -94,6 +94,15 @@ final class Link {
         tcp.setSoTimeout(millis);
     }
 
+    /** Makes the socket's close a reset, by a kill too. Otherwise the system goes on sending what it holds, for minutes. */
+    void discardUnsentOnClose() {
+        try {
+            tcp.setSoLinger(true, 0);
+        } catch (IOException alreadyClosed) {
+            // It takes nothing more.
+        }
+    }
+
     /** Closes at once. It goes under TLS, whose own close would wait for a blocked writer. */
     void cut() {
         cut = true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.SetupException;
 import io.tagwell.api.UnavailableException;
+import io.tagwell.api.UnconfirmedException;
 import io.tagwell.api.mqtt.BrokerSettings.Version;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
@@ -42,6 +43,7 @@ public final class MqttConnection implements AutoCloseable {
     private final Link link = new Link();
     private final Outbox outbox = new Outbox();
     private final PahoSession session;
+    private final CommandSender commands;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     private final CompletableFuture<Exception> ended = new CompletableFuture<>();
@@ -65,6 +67,7 @@ public final class MqttConnection implements AutoCloseable {
         this.v5 = options.version() == Version.V5;
         this.receiver = receiver;
         this.session = new PahoSession(options, outbox, this::newThread, this::broke);
+        this.commands = new CommandSender(this, this::publishPerishable, this::newThread);
     }
 
     /** Returns once the broker has accepted. A kept session's messages may reach the receiver before that. */
@@ -99,7 +102,35 @@ public final class MqttConnection implements AutoCloseable {
      *     travel behind the message.
      */
     public CompletableFuture<ReasonCode> publish(Message message) {
-        return requireNonNull(window, "Not connected").publish(message);
+        return requireNonNull(window, "Not connected").publish(message, Paho.NO_EXPIRY);
+    }
+
+    /**
+     * Sends a message that must arrive soon or never, and completes within four seconds, once the broker has read it.
+     * It fails with an {@link UnconfirmedException} if the message may have arrived, and otherwise has not been sent.
+     */
+    public CompletableFuture<ReasonCode> command(Message command) {
+        return commands.send(command);
+    }
+
+    /** {@link #command}, waited for. */
+    public void awaitCommand(Message command) throws SetupException, UnavailableException, InterruptedException {
+        ReasonCode answer;
+        try {
+            answer = command(command).get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof UnavailableException known
+                    ? known
+                    : new UnconfirmedException("Sending the command failed: " + e.getCause(), e);
+        }
+        if (answer.refused()) {
+            throw new SetupException("The broker refused the command on " + command.topic() + ": " + answer);
+        }
+    }
+
+    private CompletableFuture<ReasonCode> publishPerishable(Message message) {
+        link.discardUnsentOnClose();
+        return requireNonNull(window, "Not connected").publish(message, CommandSender.EXPIRY_SECONDS);
     }
 
     /** The size of the packet that would carry this message. */
@@ -182,6 +213,7 @@ public final class MqttConnection implements AutoCloseable {
         }
         abort(closed());
         session.stop();
+        commands.stop();
         try {
             long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GOODBYE_MILLIS);
             for (Thread thread : threads) {

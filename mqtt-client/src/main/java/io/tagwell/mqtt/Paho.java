@@ -5,6 +5,8 @@ import io.tagwell.api.mqtt.Qos;
 
 /** One of Paho's two clients, for one connection. No call waits. */
 interface Paho {
+    int NO_EXPIRY = 0;
+
     /** Hears, on a thread of Paho's, how a request ended. */
     interface Completion {
         void done(int packetId);
@@ -14,7 +16,8 @@ interface Paho {
 
     void connect(ConnectOptions options, PahoSocket socket, Completion completion) throws Exception;
 
-    void publish(Message message, Completion completion) throws Exception;
+    /** @param expirySeconds the Message Expiry Interval, which only MQTT 5 has */
+    void publish(Message message, int expirySeconds, Completion completion) throws Exception;
 
     void subscribe(String filter, Qos qos, Completion completion) throws Exception;
 

@@ -73,8 +73,8 @@ final class PahoSession {
         socket.feed(v5 ? Packets.of(Packets.CONNACK, 0, 0, 0) : Packets.of(Packets.CONNACK, 0, 0));
     }
 
-    CompletableFuture<ReasonCode> publish(Message message) {
-        return request((client, completion) -> client.publish(message, completion));
+    CompletableFuture<ReasonCode> publish(Message message, int expirySeconds) {
+        return request((client, completion) -> client.publish(message, expirySeconds, completion));
     }
 
     CompletableFuture<ReasonCode> subscribe(String filter, Qos qos) {

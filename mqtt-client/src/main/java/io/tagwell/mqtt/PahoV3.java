@@ -65,7 +65,7 @@ final class PahoV3 implements Paho {
     }
 
     @Override
-    public void publish(Message message, Completion completion) throws MqttException {
+    public void publish(Message message, int expirySeconds, Completion completion) throws MqttException {
         MqttMessage content = new MqttMessage(message.payload());
         content.setQos(message.qos().level());
         content.setRetained(message.retained());

@@ -55,8 +55,12 @@ final class PahoV5 implements Paho {
     }
 
     @Override
-    public void publish(Message message, Completion completion) throws MqttException {
-        client.publish(message.topic(), content(message), null, listener(completion));
+    public void publish(Message message, int expirySeconds, Completion completion) throws MqttException {
+        MqttMessage content = content(message);
+        if (expirySeconds != NO_EXPIRY) {
+            content.getProperties().setMessageExpiryInterval((long) expirySeconds);
+        }
+        client.publish(message.topic(), content, null, listener(completion));
     }
 
     @Override

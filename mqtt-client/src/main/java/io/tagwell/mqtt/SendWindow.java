@@ -18,7 +18,7 @@ final class SendWindow {
     private int used;
     private boolean sending;
 
-    private record Waiting(Message message, CompletableFuture<ReasonCode> answer) {}
+    private record Waiting(Message message, int expirySeconds, CompletableFuture<ReasonCode> answer) {}
 
     SendWindow(PahoSession session, boolean v5, int receiveMaximum) {
         this.session = session;
@@ -26,10 +26,10 @@ final class SendWindow {
         this.size = Math.min(receiveMaximum, MAX_OPEN);
     }
 
-    CompletableFuture<ReasonCode> publish(Message message) {
+    CompletableFuture<ReasonCode> publish(Message message, int expirySeconds) {
         CompletableFuture<ReasonCode> answer = new CompletableFuture<>();
         synchronized (this) {
-            waiting.add(new Waiting(message, answer));
+            waiting.add(new Waiting(message, expirySeconds, answer));
         }
         sendWhatFits();
         return answer;
@@ -58,7 +58,8 @@ final class SendWindow {
         }
         for (Waiting next = admit(); next != null; next = admit()) {
             Waiting sent = next;
-            session.publish(sent.message()).whenComplete((code, failure) -> ended(sent, code, failure));
+            session.publish(sent.message(), sent.expirySeconds())
+                    .whenComplete((code, failure) -> ended(sent, code, failure));
         }
     }
 

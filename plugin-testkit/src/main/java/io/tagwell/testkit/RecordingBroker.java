@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Stands for the hub's own broker. */
 public final class RecordingBroker implements BuiltInBroker {
@@ -22,6 +23,8 @@ public final class RecordingBroker implements BuiltInBroker {
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
     private final Map<String, Message> retained = new ConcurrentHashMap<>();
+
+    private @Nullable Message will;
 
     RecordingBroker() {}
 
@@ -40,6 +43,26 @@ public final class RecordingBroker implements BuiltInBroker {
     @Override
     public Optional<Message> retained(String topic) {
         return Optional.ofNullable(retained.get(topic)).filter(message -> message.payload().length > 0);
+    }
+
+    @Override
+    public synchronized void setWill(Message next) {
+        publishWill();
+        will = next;
+    }
+
+    @Override
+    public synchronized void publishWill() {
+        if (will != null) {
+            published.add(will);
+            keep(will);
+            will = null;
+        }
+    }
+
+    /** What the hub would publish if the instance went now. */
+    public synchronized Optional<Message> will() {
+        return Optional.ofNullable(will);
     }
 
     private void keep(Message message) {

@@ -11,7 +11,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  * Turns one format's messages into samples. One host thread makes every call.
  *
  * <p>What it emits must depend only on its snapshot and the calls since, with a message's arrival as "now": after a
- * crash the host opens it at the snapshot, repeats the messages and interruptions, and discards the samples, events and
+ * crash the host opens it at the snapshot, repeats all calls but {@link #idle}, and discards the samples, events and
  * counts that it already has.
  */
 @ConsumerType
@@ -29,6 +29,13 @@ public interface Decoder extends AutoCloseable {
      * @param origin a {@link ReceivedMessage#origin()}
      */
     default void interrupted(String origin, long timeMicros, SampleSink samples) throws Exception {}
+
+    /**
+     * An administrator has retired a device, at this place among the messages: drop what is remembered of it.
+     *
+     * @param topic one that {@link #describe} knew
+     */
+    default void forget(String topic, long timeMicros, SampleSink samples) throws Exception {}
 
     /** Called a few times a second while no message waits, for timeouts. These calls are not repeated after a crash. */
     default void idle(long nowMicros, SampleSink samples) throws Exception {}

@@ -1,5 +1,6 @@
 package io.tagwell.api.decoder;
 
+import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.value.Value;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -30,6 +31,12 @@ public interface SampleSink {
 
     /** Puts the message in the reject feed and keeps its samples: for one that can be read only in part. */
     void refuse(String reason);
+
+    /**
+     * The sink for a message that the decoder has held back until this call. It has a limit of samples of its own, and
+     * its {@link #refuse} puts that message in the reject feed.
+     */
+    SampleSink forEarlier(Message message);
 
     /**
      * {@link Decoder#world} has changed. The new one is in force before this call's samples are stored, and many changes

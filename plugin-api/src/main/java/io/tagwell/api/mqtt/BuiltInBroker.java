@@ -20,4 +20,13 @@ public interface BuiltInBroker {
 
     /** What the broker retains on a topic, counting all that was published before this call. Subscribe first. */
     Optional<Message> retained(String topic) throws UnavailableException, InterruptedException;
+
+    /**
+     * Leaves a message to be published when the instance closes, or after a crash when the hub starts, before any
+     * plugin does. It is on disk when this returns, and may be published twice. An earlier will is published first.
+     */
+    void setWill(Message will) throws UnavailableException;
+
+    /** Publishes the will now, if there is one, behind all that was published. A full disk does not stop it. */
+    void publishWill();
 }

@@ -20,9 +20,22 @@ public interface Source extends AutoCloseable {
      */
     default void retire(Optional<Settings> successor) throws Exception {}
 
-    /** Sends a command that a decoder addressed to where a message came from. It is never kept for later. */
-    default void send(Message command) throws Exception {
+    /**
+     * Sends a decoder's answer to where a message came from, such as a rebirth request, which does no harm if a slow
+     * link delays it. It is never kept for a later connection.
+     */
+    default void send(Message answer) throws Exception {
         throw new SetupException("This type of source cannot send");
+    }
+
+    /**
+     * Sends a write to a device, within a few seconds or never, and returns once the other side has it. Any exception
+     * but the one named here says that it was not sent.
+     *
+     * @throws io.tagwell.api.UnconfirmedException if it may have arrived
+     */
+    default void command(Message command) throws Exception {
+        throw new SetupException("This type of source cannot send commands");
     }
 
     /** Disconnects, and ends the threads that it started. Should take less than five seconds. */

@@ -3,6 +3,8 @@ package io.tagwell.broker.net;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
 import io.tagwell.broker.packet.Protocol;
@@ -143,6 +145,15 @@ final class SocketLink implements Link {
 
     private void applyReading() {
         channel.config().setAutoRead(closed || (wantsToRead && unreadAnswerBytes < MAX_UNREAD_BYTES));
+    }
+
+    @Override
+    public void discardUnsentOnClose() {
+        try {
+            channel.config().setOption(ChannelOption.SO_LINGER, 0);
+        } catch (ChannelException alreadyClosed) {
+            // It takes nothing more.
+        }
     }
 
     @Override

@@ -15,6 +15,9 @@ public interface Link {
 
     void setReading(boolean reading);
 
+    /** From now on, what the client has not taken when the socket closes never reaches it. */
+    default void discardUnsentOnClose() {}
+
     /** Closes the socket after what is queued. */
     void close();
 }

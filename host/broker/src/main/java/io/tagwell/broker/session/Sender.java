@@ -67,6 +67,10 @@ final class Sender {
         if (known == null && packet.alias() > 0) {
             aliases.put(message.topic(), next);
         }
+        if (message.isCommand()) {
+            // Or the system would go on offering it to a client that we have given up.
+            link.discardUnsentOnClose();
+        }
         link.send(packet);
         context.count(BrokerCounter.SENT, 1);
         return true;

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One plugin instance's way to the built-in broker: it publishes into the journal, and subscribes by following it. */
 final class BrokerAccess implements BuiltInBroker {
@@ -32,6 +33,7 @@ final class BrokerAccess implements BuiltInBroker {
     private final PluginThread callbacks;
 
     private final List<Feed> feeds = new ArrayList<>();
+    private PluginWills.@Nullable Will will;
     private boolean closed;
 
     BrokerAccess(HubServices hub, String id, Object plugin, Supplier<Inlet> inlets) {
@@ -100,6 +102,27 @@ final class BrokerAccess implements BuiltInBroker {
         }
     }
 
+    @Override
+    public synchronized void setWill(Message next) throws UnavailableException {
+        if (closed) {
+            throw new UnavailableException("The instance is closed");
+        }
+        publishWill();
+        try {
+            will = hub.wills().declare(id, next);
+        } catch (IOException e) {
+            throw new UnavailableException("The will could not be stored: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public synchronized void publishWill() {
+        if (will != null) {
+            hub.wills().publish(will);
+            will = null;
+        }
+    }
+
     private boolean drain(Feed feed, Consumer<Message> listener) throws IOException {
         for (Routed next = feed.poll(); next != null; next = feed.poll()) {
             feed.confirm(next.sequence(), 1);
@@ -119,6 +142,7 @@ final class BrokerAccess implements BuiltInBroker {
 
     synchronized void close() {
         closed = true;
+        publishWill();
         feeds.forEach(Feed::close);
         callbacks.close();
     }

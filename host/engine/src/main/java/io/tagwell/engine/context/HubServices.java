@@ -23,5 +23,6 @@ public record HubServices(
         Models models,
         Ingest ingest,
         RunningBroker broker,
+        PluginWills wills,
         Events events,
         Clock clock) {}

@@ -13,7 +13,9 @@ import io.tagwell.engine.plugins.Secrets;
 import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.records.Derivation;
 import io.tagwell.engine.records.Origin;
+import io.tagwell.engine.records.Retirement;
 import io.tagwell.engine.records.StoredMessage;
+import io.tagwell.engine.records.TopicRecord;
 import io.tagwell.engine.routing.Routed;
 import io.tagwell.engine.sources.Sources;
 import io.tagwell.engine.threads.Deadline;
@@ -189,13 +191,19 @@ final class DecoderRunner extends Supervisor {
                 taken = next.sequence();
                 unsaved++;
                 pace.changed(next.bytes());
-                if (!(next.record() instanceof StoredMessage stored)
-                        || stored.decoder().equalsIgnoreCase(format.name())) {
+                if (isOurs(next.record())) {
                     records.add(next);
                     bytes += next.bytes();
                 }
             }
             return records;
+        }
+
+        private boolean isOurs(TopicRecord record) {
+            if (record instanceof StoredMessage stored) {
+                return stored.decoder().equalsIgnoreCase(format.name());
+            }
+            return !(record instanceof Retirement retired) || retired.format().equalsIgnoreCase(format.name());
         }
 
         /** What a replayed message did to the world is in force already, since that precedes its samples. */
@@ -224,6 +232,9 @@ final class DecoderRunner extends Supervisor {
                     pending.incrementAndGet();
                     inlet.refuseStored(stored, refusal, this);
                 }
+                if (sequence > done.sequence()) {
+                    refuseEarlier(decoded.samples());
+                }
                 pending.incrementAndGet();
                 inlet.derive(decoded.samples(), new Derivation(format.name(), sequence, 0), done, this);
             }
@@ -231,6 +242,13 @@ final class DecoderRunner extends Supervisor {
             heldSamples = 0;
             heldBytes = 0;
             awaitPending(MAX_PENDING);
+        }
+
+        private void refuseEarlier(DecodedSamples samples) {
+            samples.forEachEarlierRefusal((message, reason) -> {
+                pending.incrementAndGet();
+                inlet.refuseHeld(message, reason, this);
+            });
         }
 
         private void putWorld() throws PluginFailure, IOException {
@@ -247,8 +265,9 @@ final class DecoderRunner extends Supervisor {
             if (samples.changesWorld() || !worldChecked) {
                 putWorld();
             }
-            if (samples.size() > 0) {
+            if (samples.size() > 0 || samples.hasEarlier()) {
                 pace.changed(0);
+                refuseEarlier(samples);
                 pending.incrementAndGet();
                 inlet.derive(samples, null, done, this);
             }

@@ -12,6 +12,7 @@ import io.tagwell.api.value.Value;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.context.Counters;
 import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.ingest.FutureOutcome;
 import io.tagwell.engine.payload.DecoderRule;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.ConditionLog;
@@ -163,6 +164,17 @@ public final class Decoders {
     public Optional<String> describe(String format, @Nullable String topic)
             throws IOException, SetupException, UnavailableException {
         return open(format).decoder().describe(topic);
+    }
+
+    /** See {@link Decoder#forget}. It returns once that is on disk, and false if the decoder knows no such device. */
+    public boolean forget(String format, String topic) throws IOException, SetupException, UnavailableException {
+        if (describe(format, topic).isEmpty()) {
+            return false;
+        }
+        FutureOutcome outcome = new FutureOutcome();
+        hub.ingest().inlet(Origin.REST).retire(format, topic, outcome);
+        outcome.await();
+        return true;
     }
 
     /** Makes a {@link Decoder#command} and sends it. Nothing if the decoder knows no such series. */

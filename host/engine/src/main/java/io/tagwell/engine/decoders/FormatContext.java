@@ -13,10 +13,12 @@ import io.tagwell.engine.sources.Sources;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 
 /** An open decoder's context. While messages are replayed, their events and counts are not made a second time. */
 final class FormatContext extends HostContext implements DecoderContext {
     private static final String SOURCE_PREFIX = "source:";
+    private static final long STORE_SECONDS = 4;
 
     private final HubServices hub;
     private final Format format;
@@ -61,6 +63,17 @@ final class FormatContext extends HostContext implements DecoderContext {
                     sources.send(command.origin().substring(SOURCE_PREFIX.length()), command.message()));
         }
         return builtInBroker().publish(command.message());
+    }
+
+    /** Sends a write to a device, soon or never. The built-in broker drops one that the disk has held up. */
+    CompletableFuture<?> command(Command command) {
+        if (command.origin().startsWith(SOURCE_PREFIX)) {
+            return sources.command(command.origin().substring(SOURCE_PREFIX.length()), command.message());
+        }
+        return builtInBroker()
+                .publish(command.message())
+                .toCompletableFuture()
+                .orTimeout(STORE_SECONDS, TimeUnit.SECONDS);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.SetupException;
 import io.tagwell.api.UnavailableException;
+import io.tagwell.api.UnconfirmedException;
 import io.tagwell.api.decoder.Command;
 import io.tagwell.api.decoder.DeclaredWorld;
 import io.tagwell.api.decoder.Decoder;
@@ -14,6 +15,7 @@ import io.tagwell.api.value.Value;
 import io.tagwell.engine.ingest.DecodedSamples;
 import io.tagwell.engine.plugins.PluginThread;
 import io.tagwell.engine.records.Interruption;
+import io.tagwell.engine.records.Retirement;
 import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.routing.Routed;
 import java.time.Clock;
@@ -28,10 +30,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** An open decoder, with what it is called for. Each method but the last two runs on the plugin's thread. */
+/** An open decoder, with what it is called for. Each method but describe and command runs on the plugin's thread. */
 final class OpenDecoder {
     private static final long LIVE_MICROS = 5_000_000;
     private static final Duration ANSWER_TIME = Duration.ofSeconds(15);
+    private static final Duration COMMAND_MAKING_TIME = Duration.ofSeconds(2);
 
     private record Received(Message message, long arrivalMicros, String origin, boolean live)
             implements ReceivedMessage {}
@@ -61,6 +64,8 @@ final class OpenDecoder {
             context.setReplaying(replayed);
             if (from.record() instanceof Interruption gap) {
                 decoder.interrupted(FormatContext.nameOf(gap.origin()), gap.arrivalMicros(), samples);
+            } else if (from.record() instanceof Retirement retired) {
+                decoder.forget(retired.device(), retired.arrivalMicros(), samples);
             } else {
                 decode((StoredMessage) from.record(), replayed, samples);
             }
@@ -97,31 +102,59 @@ final class OpenDecoder {
     }
 
     Optional<String> describe(@Nullable String topic) throws SetupException, UnavailableException {
-        return answer(calls.submit(() -> decoder.describe(topic)));
+        return answer(calls.submit(() -> decoder.describe(topic)), ANSWER_TIME);
     }
 
     /** Nothing is sent if the decoder answers too late: by then the caller has been told that it failed. */
     Optional<Command> command(String topic, String field, Value value) throws SetupException, UnavailableException {
-        Optional<Command> command = answer(calls.submit(() -> decoder.command(topic, field, value)));
+        Optional<Command> command =
+                answer(calls.submit(() -> decoder.command(topic, field, value)), COMMAND_MAKING_TIME);
         if (command.isPresent()) {
-            answer(context.send(command.get()).toCompletableFuture());
+            send(command.get());
         }
         return command;
     }
 
-    private static <T> T answer(CompletableFuture<T> call) throws SetupException, UnavailableException {
+    /** Where the wait for the outcome is cut short, the command may have left all the same. */
+    private void send(Command command) throws SetupException, UnavailableException {
         try {
-            return call.get(ANSWER_TIME.toSeconds(), TimeUnit.SECONDS);
+            context.command(command).get(ANSWER_TIME.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
-            Throwable cause = requireNonNull(e.getCause());
-            if (cause instanceof SetupException refused) {
-                throw refused;
-            } else if (cause instanceof IllegalArgumentException unfit) {
-                throw unfit;
+            if (e.getCause() instanceof TimeoutException || e.getCause() instanceof InterruptedException) {
+                throw unconfirmed(e);
             }
-            throw new UnavailableException(Objects.toString(cause.getMessage(), cause.toString()), e);
+            throw failure(e);
         } catch (TimeoutException e) {
-            throw new UnavailableException("There was no answer within " + ANSWER_TIME.toSeconds() + " s", e);
+            throw unconfirmed(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unconfirmed(e);
+        }
+    }
+
+    private static UnconfirmedException unconfirmed(Exception cause) {
+        return new UnconfirmedException("The command was not confirmed in time, and may have arrived", cause);
+    }
+
+    private static UnavailableException failure(ExecutionException failed) throws SetupException {
+        Throwable cause = requireNonNull(failed.getCause());
+        if (cause instanceof SetupException refused) {
+            throw refused;
+        } else if (cause instanceof IllegalArgumentException unfit) {
+            throw unfit;
+        }
+        return cause instanceof UnavailableException known
+                ? known
+                : new UnavailableException(Objects.toString(cause.getMessage(), cause.toString()), failed);
+    }
+
+    private static <T> T answer(CompletableFuture<T> call, Duration limit) throws SetupException, UnavailableException {
+        try {
+            return call.get(limit.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw failure(e);
+        } catch (TimeoutException e) {
+            throw new UnavailableException("There was no answer within " + limit.toSeconds() + " s", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new UnavailableException("The hub is stopping", e);

@@ -1,7 +1,5 @@
 package io.tagwell.engine.hub;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.engine.broker.BrokerStorage;
@@ -9,6 +7,7 @@ import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.broker.RunningBroker;
 import io.tagwell.engine.config.ConfigSnapshot;
 import io.tagwell.engine.context.HubServices;
+import io.tagwell.engine.context.PluginWills;
 import io.tagwell.engine.decoders.Decoders;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
@@ -16,6 +15,7 @@ import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.history.Historian;
 import io.tagwell.engine.history.Trends;
 import io.tagwell.engine.ingest.Admission;
+import io.tagwell.engine.ingest.FutureOutcome;
 import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.ingest.Outcome;
 import io.tagwell.engine.model.live.Models;
@@ -44,8 +44,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -101,6 +99,7 @@ public final class Engine implements Closeable {
     private final RunningBroker broker = new RunningBroker();
     private final LocalBrokerStorage brokerStorage;
     private final JournalKeeper keeper;
+    private final PluginWills wills;
     private final Sources sources;
     private final Decoders decoders;
     private final Deliveries deliveries;
@@ -144,6 +143,7 @@ public final class Engine implements Closeable {
         router.hold(brokerStorage::pins);
         keeper =
                 new JournalKeeper(setup, storage, router, rejects, models, historian, brokerStorage, admission, events);
+        wills = new PluginWills(storage.state(), ingest);
         HubServices services = new HubServices(
                 setup.hubId(),
                 setup.data().resolveSibling(""),
@@ -154,6 +154,7 @@ public final class Engine implements Closeable {
                 models,
                 ingest,
                 broker,
+                wills,
                 events,
                 setup.clock());
         sources = new Sources(services);
@@ -189,6 +190,7 @@ public final class Engine implements Closeable {
         engine.every("watch over ingest", () -> {
             engine.ingest.tick();
             engine.decoders.tick();
+            engine.wills.tick();
         });
         engine.every("tidy the journal", engine.keeper::tidy);
         engine.every("thin the journal", engine.keeper::thin);
@@ -297,29 +299,9 @@ public final class Engine implements Closeable {
     }
 
     private static Optional<String> await(Consumer<Outcome> handOver) throws IOException {
-        CompletableFuture<Optional<String>> result = new CompletableFuture<>();
-        Outcome outcome = new Outcome() {
-            @Override
-            public void stored() {
-                result.complete(Optional.empty());
-            }
-
-            @Override
-            public void refused(String reason) {
-                result.complete(Optional.of(reason));
-            }
-
-            @Override
-            public void failed(IOException cause) {
-                result.completeExceptionally(cause);
-            }
-        };
+        FutureOutcome outcome = new FutureOutcome();
         handOver.accept(outcome);
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
-        }
+        return outcome.await();
     }
 
     /** Topics and their current values, with everything that was acknowledged before the call. */
@@ -437,6 +419,7 @@ public final class Engine implements Closeable {
         try (storage) {
             chores.awaitTermination(1, TimeUnit.SECONDS);
             attempt("save the cursors", deliveries::save);
+            attempt("delete the published wills", wills::tick);
             attempt("save the current values", keeper::checkpoint);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -3,6 +3,7 @@ package io.tagwell.engine.ingest;
 import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.decoder.SampleSink;
+import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Topics;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
@@ -12,6 +13,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a plugin's decoder made of one message, by topic in the order of first mention. Filled by one thread. */
@@ -30,12 +32,23 @@ public final class DecodedSamples implements SampleSink {
 
     record OfTopic(String topic, List<Reading> readings, List<Kind> kinds) {}
 
-    private final Map<String, OfTopic> byTopic = new LinkedHashMap<>(2);
+    private record Earlier(Message message, DecodedSamples samples) {}
+
+    private final Map<String, OfTopic> byTopic;
+    private final List<Earlier> earlier = new ArrayList<>(0);
     private @Nullable OfTopic last;
     private int values;
     private int marks;
     private @Nullable String refusal;
     private boolean worldChanged;
+
+    public DecodedSamples() {
+        this(new LinkedHashMap<>(2));
+    }
+
+    private DecodedSamples(Map<String, OfTopic> byTopic) {
+        this.byTopic = byTopic;
+    }
 
     @Override
     public void add(String topic, String field, long timeMicros, Value value, int quality, Timing timing) {
@@ -84,6 +97,27 @@ public final class DecodedSamples implements SampleSink {
     }
 
     @Override
+    public SampleSink forEarlier(Message message) {
+        DecodedSamples samples = new DecodedSamples(byTopic);
+        earlier.add(new Earlier(message, samples));
+        return samples;
+    }
+
+    public boolean hasEarlier() {
+        return !earlier.isEmpty();
+    }
+
+    /** Each message that was held back and now belongs in the reject feed, with the reason. */
+    public void forEachEarlierRefusal(BiConsumer<Message, String> action) {
+        for (Earlier each : earlier) {
+            String reason = each.samples().refusal;
+            if (reason != null) {
+                action.accept(each.message(), reason);
+            }
+        }
+    }
+
+    @Override
     public void worldChanged() {
         worldChanged = true;
     }
@@ -92,6 +126,7 @@ public final class DecodedSamples implements SampleSink {
     public void discard(String reason) {
         byTopic.clear();
         refusal = reason;
+        earlier.forEach(each -> each.samples().refuse(reason));
     }
 
     /** Why the message belongs in the reject feed, or null. */
@@ -100,11 +135,15 @@ public final class DecodedSamples implements SampleSink {
     }
 
     public boolean changesWorld() {
-        return worldChanged;
+        return worldChanged || earlier.stream().anyMatch(each -> each.samples().worldChanged);
     }
 
     public int size() {
-        return values + marks;
+        int size = values + marks;
+        for (Earlier each : earlier) {
+            size += each.samples().size();
+        }
+        return size;
     }
 
     Collection<OfTopic> topics() {

@@ -1,6 +1,7 @@
 package io.tagwell.engine.ingest;
 
 import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.mqtt.Topics;
 import io.tagwell.api.value.Micros;
@@ -21,6 +22,7 @@ import io.tagwell.engine.records.Interruption;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.records.Refusal;
+import io.tagwell.engine.records.Retirement;
 import io.tagwell.engine.records.Samples;
 import io.tagwell.engine.records.SparkplugTopics;
 import io.tagwell.engine.records.StoredMessage;
@@ -216,27 +218,10 @@ public final class Ingest {
                 topic == null ? 0 : topic.id(), message, inlet.origin(), now, decoder, ownSamples, envelope));
         sampled(topic, ownSamples, rule.staleAfter(), now, records);
         below.forEach((name, theirs) -> addDerived(name, theirs, null, null, rule.staleAfter(), now, records));
-        addCertificate(message, now, records);
+        Certificates.add(message, dictionary, now, records);
         messages++;
         addLeftOut(inlet.origin(), message.topic(), message.payload(), now, records);
         appender.append(inlet, records, null, outcome);
-    }
-
-    /** The built-in broker is Sparkplug-aware: it retains the latest birth of each node and device. */
-    private void addCertificate(Message message, long now, List<JournalRecord> records) {
-        String name = SparkplugTopics.certificateOf(message.topic());
-        if (name != null) {
-            Topic topic = dictionary.obtainTopic(name);
-            Message certificate = new Message(name, message.payload(), message.qos(), true);
-            records.add(new StoredMessage(
-                    topic == null ? 0 : topic.id(),
-                    certificate,
-                    new Origin(Origin.Kind.BROKER, ""),
-                    now,
-                    "",
-                    Samples.NONE,
-                    Envelope.NONE));
-        }
     }
 
     private void addDerived(
@@ -298,9 +283,8 @@ public final class Ingest {
         refuse(inlet, admission.obstacle(), refusal(inlet.origin(), message, payloadBytes, reason), outcome);
     }
 
-    void refuseStored(Inlet inlet, StoredMessage stored, String reason, Outcome outcome) {
-        Refusal refusal =
-                refusal(stored.origin(), stored.message(), stored.message().payload().length, reason);
+    void refuseStored(Inlet inlet, Origin origin, Message message, String reason, Outcome outcome) {
+        Refusal refusal = refusal(origin, message, message.payload().length, reason);
         refuse(inlet, admission.obstacleToReserve(), refusal, outcome);
     }
 
@@ -358,6 +342,17 @@ public final class Ingest {
         if (isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
             appender.append(
                     inlet, List.of(new Interruption(inlet.origin(), Micros.of(clock.instant()))), null, outcome);
+        }
+    }
+
+    synchronized void retire(Inlet inlet, String format, String device, Outcome outcome) {
+        if (isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
+            long now = Micros.of(clock.instant());
+            List<JournalRecord> records = new ArrayList<>(List.of(new Retirement(format, device, now)));
+            if (format.equalsIgnoreCase(SparkplugSettings.FORMAT)) {
+                Certificates.withdraw(device, dictionary, now, records);
+            }
+            appender.append(inlet, records, null, outcome);
         }
     }
 

@@ -103,7 +103,12 @@ public final class Inlet {
 
     /** Puts a stored message that its decoder cannot read in the reject feed. It may use the disk reserve. */
     public void refuseStored(StoredMessage stored, String reason, Outcome outcome) {
-        ingest.refuseStored(this, stored, reason, outcome);
+        ingest.refuseStored(this, stored.origin(), stored.message(), reason, outcome);
+    }
+
+    /** The same for a message that its decoder had held back. */
+    public void refuseHeld(Message message, String reason, Outcome outcome) {
+        ingest.refuseStored(this, origin, message, reason, outcome);
     }
 
     /**
@@ -124,6 +129,11 @@ public final class Inlet {
                 onFailure.run();
             }
         });
+    }
+
+    /** Tells a format's decoder to forget a device, at this place among its messages. It may use the disk reserve. */
+    public void retire(String format, String device, Outcome outcome) {
+        ingest.retire(this, format, device, outcome);
     }
 
     boolean usesReserve() {

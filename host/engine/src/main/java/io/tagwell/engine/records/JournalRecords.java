@@ -15,6 +15,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int STATE_CHANGE = 5;
     private static final int ENVELOPED_MESSAGE = 6;
     private static final int INTERRUPTION = 7;
+    private static final int RETIREMENT = 8;
     private static final byte[] NO_PAYLOAD = {};
     private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
 
@@ -62,6 +63,8 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
         } else if (record instanceof Interruption gap) {
             writeOrigin(gap.origin(), out.u8(INTERRUPTION));
             out.int64(gap.arrivalMicros());
+        } else if (record instanceof Retirement retired) {
+            out.u8(RETIREMENT).text(retired.format()).text(retired.device()).int64(retired.arrivalMicros());
         } else if (record instanceof Refusal refusal) {
             out.u8(REFUSAL).text(refusal.topic());
             writeOrigin(refusal.origin(), out);
@@ -86,6 +89,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
             case REFUSAL -> new Refusal(in.text(), readOrigin(in), in.int64(), in.text(), in.bytes(), in.varint());
             case STATE_CHANGE -> new StateChange(StateChange.Owner.values()[in.u8()], in.bytes());
             case INTERRUPTION -> new Interruption(readOrigin(in), in.int64());
+            case RETIREMENT -> new Retirement(in.text(), in.text(), in.int64());
             case BARRIER -> new Barrier();
             default ->
                 throw new IllegalStateException("The journal has a record of kind " + kind + ", from a later Tagwell");

@@ -1,7 +1,8 @@
 package io.tagwell.engine.records;
 
 /** A record that belongs to a topic, and is routed by it. */
-public sealed interface TopicRecord extends JournalRecord permits StoredMessage, DerivedSamples, Interruption {
+public sealed interface TopicRecord extends JournalRecord
+        permits StoredMessage, DerivedSamples, Interruption, Retirement {
     /** The topic's id in the dictionary, or 0 if that was full. */
     int topicId();
 

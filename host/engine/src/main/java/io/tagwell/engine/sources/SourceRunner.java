@@ -1,7 +1,6 @@
 package io.tagwell.engine.sources;
 
 import io.tagwell.api.UnavailableException;
-import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.source.Source;
 import io.tagwell.engine.config.SourceConfig;
@@ -27,6 +26,10 @@ final class SourceRunner extends Supervisor {
 
     /** @param successor nothing if the record is deleted */
     private record Retirement(Optional<Settings> successor) {}
+
+    interface Sending {
+        void through(Source source) throws Exception;
+    }
 
     private record Open(Source source, PluginThread calls) {}
 
@@ -106,7 +109,7 @@ final class SourceRunner extends Supervisor {
     }
 
     /** Nothing if the source is not open. A command that has had to wait for the source's thread fails unsent. */
-    Optional<CompletableFuture<Boolean>> send(Message command) {
+    Optional<CompletableFuture<Boolean>> send(Sending sending) {
         Instant given = hub.clock().instant();
         return Optional.ofNullable(current)
                 .map(open -> open.calls().submit(() -> {
@@ -114,7 +117,7 @@ final class SourceRunner extends Supervisor {
                         throw new UnavailableException(
                                 "The source " + id + " was busy, and a command is not kept for later");
                     }
-                    open.source().send(command);
+                    sending.through(open.source());
                     return true;
                 }));
     }

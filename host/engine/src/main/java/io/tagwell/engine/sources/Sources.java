@@ -148,11 +148,20 @@ public final class Sources {
         }
     }
 
-    /** Sends a command through a source. It fails at once if that is not open. */
-    public CompletableFuture<?> send(String id, Message command) {
+    /** Sends a decoder's answer through a source. It fails at once if that is not open. */
+    public CompletableFuture<?> send(String id, Message answer) {
+        return use(id, source -> source.send(answer));
+    }
+
+    /** The same for a write to a device, which arrives soon or never. */
+    public CompletableFuture<?> command(String id, Message command) {
+        return use(id, source -> source.command(command));
+    }
+
+    private CompletableFuture<?> use(String id, SourceRunner.Sending sending) {
         return Optional.ofNullable(slots.get(id))
                 .map(slot -> slot.runner)
-                .flatMap(runner -> runner.send(command))
+                .flatMap(runner -> runner.send(sending))
                 .orElseGet(() -> CompletableFuture.failedFuture(
                         new UnavailableException("The source " + id + " is not running")));
     }

@@ -3,6 +3,7 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.api.SetupException;
 import io.tagwell.api.UnavailableException;
+import io.tagwell.api.UnconfirmedException;
 import io.tagwell.api.decoder.Command;
 import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.api.value.Value;
@@ -13,7 +14,9 @@ import io.tagwell.rest.http.Body;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.ProblemException;
+import io.tagwell.rest.http.Required;
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -47,13 +50,30 @@ public final class SparkplugResource {
             role = Role.VIEWER)
     public Json.Streamed nodes(@QueryParam("topic") @Nullable String topic) throws IOException {
         try {
-            String described = decoders.describe(SparkplugSettings.FORMAT, topic)
-                    .orElseThrow(() ->
-                            ProblemException.notFound("No Sparkplug node or device has the topic " + topic + "."));
+            String described =
+                    decoders.describe(SparkplugSettings.FORMAT, topic).orElseThrow(() -> unknown(topic));
             return json -> json.writeRawValue(described);
         } catch (SetupException | UnavailableException e) {
             throw new IOException(e.getMessage(), e);
         }
+    }
+
+    @DELETE
+    @Path("nodes")
+    @Operation(value = "Forgets a Sparkplug node with its devices, or one device, until it is born again", status = 204)
+    public void forget(@QueryParam("topic") @Required String topic) throws IOException {
+        try {
+            if (!decoders.forget(SparkplugSettings.FORMAT, topic)) {
+                throw unknown(topic);
+            }
+        } catch (SetupException | UnavailableException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+        audit.add(topic, "removed it from the Sparkplug nodes");
+    }
+
+    private static ProblemException unknown(@Nullable String topic) {
+        return ProblemException.notFound("No Sparkplug node or device has the topic " + topic + ".");
     }
 
     @POST
@@ -76,6 +96,9 @@ public final class SparkplugResource {
             audit.add(topic, deed + " by a command on " + sent.message().topic());
         } catch (IllegalArgumentException e) {
             throw ProblemException.badRequest(e.getMessage() + ".");
+        } catch (UnconfirmedException e) {
+            audit.add(topic, "may have " + deed + ": " + e.getMessage());
+            throw new ProblemException(504, e.getMessage() + ".");
         } catch (SetupException | UnavailableException e) {
             audit.add(topic, "tried to " + deed + ": " + e.getMessage());
             throw new ProblemException(e instanceof SetupException ? 403 : 409, e.getMessage() + ".");

@@ -30,10 +30,13 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 
 /** Publishes rows over one connection. When that fails, the host closes this and opens another. */
 final class MqttDestination implements Destination {
     static final String ROLE = "destination";
+
+    private static final Pattern SPARKPLUG_COMMAND = Pattern.compile("[^/]*/[^/]*/[ND]CMD/");
 
     private final MqttConnection connection;
     private final Welcome welcome;
@@ -167,6 +170,10 @@ final class MqttDestination implements Destination {
         guard.close();
     }
 
+    private static boolean isSparkplugCommand(String topic) {
+        return topic.startsWith("spBv1.0/") && SPARKPLUG_COMMAND.matcher(topic).lookingAt();
+    }
+
     private record Sent(String topic, long bytes) {}
 
     /** One batch on its way. A failure reaches it through {@link #lost}, since each one ends the connection. */
@@ -193,6 +200,8 @@ final class MqttDestination implements Destination {
                         row,
                         "The row is too large: its packet has " + bytes + " bytes, and the broker takes "
                                 + maxPacketBytes));
+            } else if (isSparkplugCommand(message.topic())) {
+                sendCommand(row, message);
             } else {
                 if (bytes > largest.bytes()) {
                     largest = new Sent(message.topic(), bytes);
@@ -202,6 +211,17 @@ final class MqttDestination implements Destination {
                 }
                 connection.publish(message).thenAccept(answer -> answered(row, message.topic(), answer));
             }
+        }
+
+        /** One that may have arrived has ended the connection, and with it this write. */
+        private void sendCommand(int row, Message message) {
+            connection.command(message).whenComplete((answer, failure) -> {
+                if (failure == null) {
+                    answered(row, message.topic(), answer);
+                } else if (!connection.ended().isDone()) {
+                    reject(new Rejection(row, "The broker is slow to answer, and a command is not kept for later"));
+                }
+            });
         }
 
         private void answered(int row, String topic, ReasonCode answer) {

@@ -47,7 +47,11 @@ final class MqttSource implements Source {
     private boolean connectedBefore;
     private int failures;
 
-    private record Online(MqttConnection connection, Welcome welcome, KeptSession session) {}
+    private record Online(MqttConnection connection, Welcome welcome, KeptSession session) {
+        Message fit(Message command) {
+            return welcome.fit(new Message(command.topic(), command.payload(), command.qos(), false));
+        }
+    }
 
     private MqttSource(Settings settings, SourceContext context, Wiring wiring) {
         this.settings = settings;
@@ -204,7 +208,22 @@ final class MqttSource implements Source {
     }
 
     @Override
-    public void send(Message command) throws SetupException, UnavailableException, InterruptedException {
+    public void send(Message answer) throws SetupException, UnavailableException, InterruptedException {
+        Online live = sessionFor(answer);
+        MqttConnection connection = live.connection();
+        ReasonCode code = connection.await(connection.publish(live.fit(answer)), "the command");
+        if (code.refused()) {
+            throw new SetupException("The broker refused the command on " + answer.topic() + ": " + code);
+        }
+    }
+
+    @Override
+    public void command(Message command) throws SetupException, UnavailableException, InterruptedException {
+        Online live = sessionFor(command);
+        live.connection().awaitCommand(live.fit(command));
+    }
+
+    private Online sessionFor(Message command) throws SetupException, UnavailableException {
         Optional<String> fault = WireText.topicFault(command.topic());
         if (fault.isPresent()) {
             throw new SetupException("The command's topic is not legal: " + fault.get());
@@ -213,12 +232,7 @@ final class MqttSource implements Source {
         if (live == null) {
             throw new UnavailableException("The source is not connected, and a command is not kept for later");
         }
-        MqttConnection connection = live.connection();
-        Message message = live.welcome().fit(new Message(command.topic(), command.payload(), command.qos(), false));
-        ReasonCode answer = connection.await(connection.publish(message), "the command");
-        if (answer.refused()) {
-            throw new SetupException("The broker refused the command on " + command.topic() + ": " + answer);
-        }
+        return live;
     }
 
     @Override

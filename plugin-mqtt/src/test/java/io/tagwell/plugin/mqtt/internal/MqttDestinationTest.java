@@ -225,6 +225,23 @@ class MqttDestinationTest extends PluginTest {
     }
 
     @Test
+    void aSparkplugCommandIsRejectedRatherThanSentOverAStalledLink() throws Exception {
+        int port = mosquitto().port();
+        Subscriber subscriber = keep(new Subscriber(port, "#"));
+        TcpProxy link = keep(new TcpProxy(port));
+        Out out = destination(at(link.port(), forwarding("")));
+
+        link.stallAt("");
+        WriteResult stalled = out.write(raw("spBv1.0/g/DCMD/n/d", "late"));
+        link.flow();
+        WriteResult flowing = out.write(raw("spBv1.0/g/DCMD/n/d", "prompt"));
+
+        assertThat(stalled.rejections()).hasSize(1);
+        assertThat(flowing.rejections()).isEmpty();
+        assertThat(subscriber.awaitCount(1)).extracting(Received::text).containsExactly("prompt");
+    }
+
+    @Test
     void publishesToTheBuiltInBrokerWithoutASocket() throws Exception {
         Out out = destination("{'Broker': 'built-in', " + forwarding("'Retain': true") + "}");
 

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The hub's built-in broker. It has no connections, so a stay lasts from one bdSeq to its NDEATH. */
+/** The hub's built-in broker. It has no connections, so a stay lasts from setting a will to publishing it. */
 final class OwnBroker implements Uplink.Broker {
     private final Settings settings;
     private final BuiltInBroker broker;
@@ -42,7 +42,8 @@ final class OwnBroker implements Uplink.Broker {
                 broker.retained(topic).ifPresent(listener);
             }
         }
-        return new Link(bdSeq);
+        broker.setWill(bdSeq.death());
+        return new Link();
     }
 
     private void subscribe(String filter) {
@@ -57,15 +58,10 @@ final class OwnBroker implements Uplink.Broker {
     }
 
     private final class Link implements Uplink {
-        private final BdSeq bdSeq;
         private final CompletableFuture<Exception> ended = new CompletableFuture<>();
 
         /** Fails for good with the first message that is not stored. */
         private CompletableFuture<?> stored = CompletableFuture.completedFuture(true);
-
-        Link(BdSeq bdSeq) {
-            this.bdSeq = bdSeq;
-        }
 
         @Override
         public int maxPacketBytes() {
@@ -99,9 +95,7 @@ final class OwnBroker implements Uplink.Broker {
 
         @Override
         public void close(boolean born) {
-            if (born) {
-                publish(bdSeq.death());
-            }
+            broker.publishWill();
         }
     }
 }

@@ -117,6 +117,30 @@ final class Birth {
         }
     }
 
+    /** Whether data could mean something else under another birth: it has a bare alias, or bits without their type. */
+    static boolean isNeededFor(Payload data) {
+        return isNeededFor(data.getMetricsList());
+    }
+
+    private static boolean isNeededFor(List<Metric> metrics) {
+        return metrics.stream()
+                .anyMatch(metric -> metric.getName().isEmpty()
+                        || (metric.getDatatype() == 0 && variesByType(metric))
+                        || isNeededFor(metric.getTemplateValue().getMetricsList()));
+    }
+
+    /** From 128 on, some type takes an integer for a negative one. Bytes may be any kind of array. */
+    private static boolean variesByType(Metric metric) {
+        return metric.hasBytesValue()
+                || Integer.compareUnsigned(metric.getIntValue(), Byte.MAX_VALUE) > 0
+                || Long.compareUnsigned(metric.getLongValue(), Byte.MAX_VALUE) > 0;
+    }
+
+    /** Whether data of the one can be read by the other. Metrics may have come and gone. */
+    boolean agreesWith(Birth other) {
+        return equals(other) || top.agreesWith(other.top);
+    }
+
     Payload declaration() {
         return declaration;
     }

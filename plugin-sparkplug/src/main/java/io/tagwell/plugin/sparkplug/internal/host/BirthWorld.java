@@ -58,7 +58,7 @@ final class BirthWorld {
                 .flatMap(node -> node.all().stream())
                 .filter(device -> device.birth.size() > 0)
                 .toList();
-        if (born.isEmpty()) {
+        if (born.isEmpty() && !nodes.anyRemoved) {
             return Optional.empty();
         }
         StringWriter text = new StringWriter();

@@ -29,12 +29,28 @@ record BornMetric(
 
         /** The name decides where there is one: some nodes give every metric the alias 0. */
         @Nullable
-        BornMetric find(Metric metric, boolean trustAliases) {
+        BornMetric find(Metric metric) {
             if (metric.hasName() && !metric.getName().isEmpty()) {
                 return byName.get(metric.getName());
             }
-            return trustAliases && metric.hasAlias() ? byAlias.get(metric.getAlias()) : null;
+            return metric.hasAlias() ? byAlias.get(metric.getAlias()) : null;
         }
+
+        /** Whether each name and alias that both have means the same in both. */
+        boolean agreesWith(Scope other) {
+            return byName.entrySet().stream().allMatch(each -> each.getValue().isLike(other.byName.get(each.getKey())))
+                    && byAlias.entrySet().stream().allMatch(each -> {
+                        BornMetric theirs = other.byAlias.get(each.getKey());
+                        return theirs == null || theirs.field.equals(each.getValue().field);
+                    });
+        }
+    }
+
+    private boolean isLike(@Nullable BornMetric namesake) {
+        return namesake == null
+                || (type == namesake.type
+                        && declared.getAlias() == namesake.declared.getAlias()
+                        && (members == null || namesake.members == null || members.agreesWith(namesake.members)));
     }
 
     /** The metric at the top of the birth that this one is, or is part of. */

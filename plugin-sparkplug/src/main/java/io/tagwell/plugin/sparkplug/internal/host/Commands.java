@@ -59,6 +59,7 @@ final class Commands {
         Metric root = metric.root().declared();
         if (root.hasAlias()
                 && node.followed
+                && device.birthHolds
                 && node.sequence.missing.isEmpty()
                 && device.birth.top().byAlias.containsKey(root.getAlias())) {
             written.clearName().setAlias(root.getAlias());

@@ -59,7 +59,8 @@ final class Descriptions {
                             node.bornMicros == 0
                                     ? null
                                     : Micros.toInstant(node.bornMicros).toString())
-                    .put("lastMessage", Micros.toInstant(node.heardMicros).toString());
+                    .put("lastMessage", Micros.toInstant(node.heardMicros).toString())
+                    .put("waitingMessages", node.held.size());
             ArrayNode devices = json.putArray("devices");
             node.devices.values().forEach(each -> devices.add(summary(each)));
         }

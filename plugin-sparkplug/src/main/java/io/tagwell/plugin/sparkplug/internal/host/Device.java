@@ -20,6 +20,9 @@ final class Device {
         OFFLINE
     }
 
+    /** Its latest birth could not be used, so all its data is under one that we lack. */
+    static final long UNREAD_BIRTH = Long.MAX_VALUE;
+
     final Node node;
     final @Nullable String id;
     final String topic;
@@ -28,8 +31,14 @@ final class Device {
     Life life = Life.OFFLINE;
     /** The place in the node's {@link Sequence} of the latest birth or death. */
     long lifeOrder;
-    /** False once the node has begun another session, in which an alias may mean something else. */
-    boolean aliasesHold;
+    /** The same of the latest birth, or 0. */
+    long birthOrder;
+    /** False once a later birth may have been missed, in which an alias may mean something else. */
+    boolean birthHolds;
+    /** The place of the latest birth that gave an alias or a name a new meaning, or {@link #UNREAD_BIRTH}. */
+    long changedOrder;
+    /** The time in that birth's payload, unless it was the first. */
+    long changedMillis;
 
     /** For each of the birth's leaves, what its latest live value had. */
     int[] qualities = new int[0];
@@ -41,6 +50,10 @@ final class Device {
         this.node = node;
         this.id = id;
         topic = "sparkplug/" + node.group + "/" + node.id + (id == null ? "" : "/" + id);
+    }
+
+    boolean wasBorn() {
+        return birthOrder > 0;
     }
 
     boolean takesData() {

@@ -5,19 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
-import org.eclipse.tahu.protobuf.SparkplugBProto.Payload;
+import org.jspecify.annotations.Nullable;
 
 /** An edge node, with its devices and its session. */
 final class Node {
-    /** Data that has overtaken its device's birth. */
-    record Early(String device, Payload payload, long order, long arrivalMicros) {}
-
     final String group;
     final String id;
     final Device self;
     final Map<String, Device> devices = new TreeMap<>();
     final Sequence sequence = new Sequence();
-    final List<Early> early = new ArrayList<>();
+    final HeldData held = new HeldData();
 
     String origin = "";
     OptionalLong bdSeq = OptionalLong.empty();
@@ -34,6 +31,28 @@ final class Node {
         this.group = group;
         this.id = id;
         self = new Device(this, null);
+    }
+
+    /** @param name null for the node itself */
+    @Nullable
+    Device device(@Nullable String name) {
+        return name == null ? self : devices.get(name);
+    }
+
+    /** Any of its births may have been replaced unheard. */
+    void doubtBirths() {
+        followed = false;
+        all().forEach(device -> device.birthHolds = false);
+    }
+
+    /** Stops waiting for what is missing, any of which may have been a birth. */
+    void abandonGaps() {
+        if (!sequence.missing.isEmpty()) {
+            followed = false;
+            long latest = sequence.missing.lastKey();
+            all().forEach(device -> device.birthHolds &= device.birthOrder > latest);
+            sequence.missing.clear();
+        }
     }
 
     /** Itself, and then its devices. */

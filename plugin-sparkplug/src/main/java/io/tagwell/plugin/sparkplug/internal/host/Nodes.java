@@ -4,6 +4,7 @@ import io.tagwell.plugin.sparkplug.internal.wire.WireException;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,16 @@ final class Nodes {
     /** Names that send data and never a birth must not use up the room of real nodes. */
     private static final int MAX_UNBORN = 10_000;
 
+    private static final int HELD_BYTES_PER_METRIC = 32;
+    private static final long MAX_HELD_BYTES = 64 << 20;
+
     private final long maxMetrics;
     private final Queue<Node> newest = new ArrayDeque<>();
     private final Map<String, Node> byName = new LinkedHashMap<>();
     private long weight;
+
+    /** Whether any has been removed, so that the world must be there even if it is empty. */
+    boolean anyRemoved;
 
     Nodes(long maxMetrics) {
         this.maxMetrics = maxMetrics;
@@ -55,10 +62,30 @@ final class Nodes {
     }
 
     private void forgetIfUnborn(Node node) {
-        if (node.bornMicros == 0 && node.devices.isEmpty()) {
+        if (node.bornMicros == 0 && node.devices.isEmpty() && node.held.isEmpty()) {
             byName.remove(node.toString());
             weight -= DEVICE_WEIGHT;
         }
+    }
+
+    /** Removes a device, or a node with its devices. */
+    void remove(Device device) {
+        Node node = device.node;
+        for (Device each : device.id == null ? node.all() : List.of(device)) {
+            weight -= DEVICE_WEIGHT + each.birth.size();
+        }
+        if (device.id == null) {
+            byName.remove(node.toString());
+            newest.remove(node);
+        } else {
+            node.devices.remove(device.id);
+        }
+        anyRemoved |= node.bornMicros != 0;
+    }
+
+    /** How much data may wait for births, in all. */
+    long maxHeldBytes() {
+        return Math.min(MAX_HELD_BYTES, maxMetrics * HELD_BYTES_PER_METRIC);
     }
 
     Device obtain(Node node, @Nullable String device) {

@@ -81,7 +81,7 @@ final class Readings {
             boolean outerTransient,
             int outerQuality) {
         for (Metric metric : metrics) {
-            BornMetric born = scope.find(metric, device.aliasesHold);
+            BornMetric born = scope.find(metric);
             if (born == null) {
                 unknown(metric);
                 continue;

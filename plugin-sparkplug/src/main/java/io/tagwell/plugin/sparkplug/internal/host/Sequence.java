@@ -12,37 +12,47 @@ final class Sequence {
 
     /**
      * @param follows whether the message is the one that was expected, or one that was missing
+     * @param reused whether another message had this {@code seq} just before, so that the count has started over
      */
-    record Place(long order, boolean follows) {}
+    record Place(long order, boolean follows, boolean reused) {}
 
     /** @param live whether the message that showed the gap had only just arrived */
     record Gap(long sinceMicros, boolean live) {}
 
     int last = UNKNOWN;
     long order;
+    /** Of the message that had {@link #last}. */
+    int lastChecksum;
+    /** Whether {@code seq} has moved since the NBIRTH. Some nodes send the same in every message. */
+    boolean counts;
+
     final NavigableMap<Long, Gap> missing = new TreeMap<>();
 
     long restart(Payload birth) {
         missing.clear();
+        counts = false;
         last = birth.hasSeq() ? (int) birth.getSeq() & MASK : UNKNOWN;
         return ++order;
     }
 
-    /** A message with no {@code seq}, or the same as the one before, shows neither a gap nor that there is none. */
-    Place place(Payload payload, long nowMicros, boolean live) {
+    /** A message with no {@code seq}, or one that comes twice, shows neither a gap nor that there is none. */
+    Place place(Payload payload, int checksum, long nowMicros, boolean live) {
         int seq = (int) payload.getSeq() & MASK;
         if (!payload.hasSeq() || seq == last) {
-            return new Place(++order, false);
+            boolean reused = payload.hasSeq() && counts && checksum != lastChecksum;
+            lastChecksum = payload.hasSeq() ? checksum : lastChecksum;
+            return new Place(++order, false, reused);
         }
         if (last == UNKNOWN) {
             last = seq;
-            return new Place(++order, false);
+            lastChecksum = checksum;
+            return new Place(++order, false, false);
         }
         int skipped = (seq - last - 1) & MASK;
         if (skipped > 0) {
             long earlier = order - ((last - seq) & MASK);
             if (missing.remove(earlier) != null) {
-                return new Place(earlier, true);
+                return new Place(earlier, true, false);
             }
             // What was missing a whole turn ago can no longer be told from what is missing now: one of them stands for
             // all.
@@ -55,21 +65,24 @@ final class Sequence {
             }
         }
         last = seq;
-        return new Place(++order, skipped == 0);
+        lastChecksum = checksum;
+        counts = true;
+        return new Place(++order, skipped == 0, false);
     }
 
     boolean missesBefore(long place) {
         return missing.lowerKey(place) != null;
     }
 
-    /** Gives up on all that is missing once the oldest gap has lasted this long, and gives that gap. */
+    boolean missesBetween(long after, long before) {
+        Long latest = missing.isEmpty() ? null : missing.lowerKey(before);
+        return latest != null && latest > after;
+    }
+
+    /** The oldest gap, once it has lasted this long. */
     @Nullable
-    Gap expire(long nowMicros, long timeoutMicros) {
+    Gap overdue(long nowMicros, long timeoutMicros) {
         Gap oldest = missing.isEmpty() ? null : missing.firstEntry().getValue();
-        if (oldest == null || nowMicros - oldest.sinceMicros() < timeoutMicros) {
-            return null;
-        }
-        missing.clear();
-        return oldest;
+        return oldest == null || nowMicros - oldest.sinceMicros() < timeoutMicros ? null : oldest;
     }
 }

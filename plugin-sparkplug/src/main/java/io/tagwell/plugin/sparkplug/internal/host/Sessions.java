@@ -4,6 +4,7 @@ import io.tagwell.api.Severity;
 import io.tagwell.api.decoder.DecoderContext;
 import io.tagwell.api.decoder.ReceivedMessage;
 import io.tagwell.api.decoder.SampleSink;
+import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.plugin.sparkplug.internal.wire.MessageType;
 import io.tagwell.plugin.sparkplug.internal.wire.Payloads;
@@ -14,25 +15,26 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.zip.CRC32C;
 import org.eclipse.tahu.protobuf.SparkplugBProto.Payload;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state machine: follows each node's births, data and deaths.
  *
- * <p>A message that is out of order is not held back. Its samples are stored at once, and those of one that it has
- * overtaken become history when they come. So no sample ever depends on a timer, and a replay gives the same ones.
+ * <p>A message that is out of order is stored at once if the {@link DataReader} can be sure of its meaning, and those
+ * that it has overtaken become history when they come. Only a message releases held data, never a timer, so a replay
+ * gives the same samples.
  */
 final class Sessions {
     /** How long after a node's last birth message a device that has not been born again is taken for gone. */
     private static final long AWAIT_MICROS = 5_000_000;
 
-    private static final int MAX_EARLY_BYTES = 1 << 20;
-
     private final Nodes nodes;
     private final DecoderContext context;
     private final Rebirths rebirths;
-    /** The nodes that have a gap or an awaited device, and so a timer. */
+    private final DataReader reader;
+    /** The nodes that have a gap, held data or an awaited device, and so a timer. */
     private final Set<Node> waiting = new LinkedHashSet<>();
 
     private final Set<Node> newlyBorn = new LinkedHashSet<>();
@@ -42,6 +44,7 @@ final class Sessions {
         this.nodes = nodes;
         this.context = context;
         rebirths = new Rebirths(context);
+        reader = new DataReader(nodes, context);
         waiting.addAll(nodes.all());
     }
 
@@ -67,6 +70,10 @@ final class Sessions {
         } else {
             inSession(node, topic, birth, payload, message, samples);
         }
+        reader.release(node, samples);
+        if (!node.held.isEmpty()) {
+            waiting.add(node);
+        }
         if (message.live()) {
             rebirths.settle(node, now);
         }
@@ -74,7 +81,7 @@ final class Sessions {
 
     /** The very birth that the device has, if this one declares the same. Changes nothing, since it may refuse. */
     private Birth birthOf(@Nullable Node node, @Nullable String id, Payload payload) throws WireException {
-        Device device = node == null ? null : id == null ? node.self : node.devices.get(id);
+        Device device = node == null ? null : node.device(id);
         Payload declaration = Birth.declarationOf(payload);
         if (device != null && device.birth.declaration().equals(declaration)) {
             return device.birth;
@@ -84,13 +91,27 @@ final class Sessions {
         return birth;
     }
 
+    /** A birth that cannot be read has replaced the one that we have all the same. */
+    void unreadable(SparkplugTopic topic) {
+        Node node = nodes.find(topic.group(), topic.node());
+        if (node != null && topic.type() == MessageType.NBIRTH) {
+            node.doubtBirths();
+            node.self.changedOrder = Device.UNREAD_BIRTH;
+        } else if (node != null && topic.type() == MessageType.DBIRTH) {
+            Device device = node.device(topic.device());
+            if (device != null) {
+                device.birthHolds = false;
+                device.changedOrder = Device.UNREAD_BIRTH;
+            }
+        }
+    }
+
     private void nodeBirth(Node node, Birth birth, Payload payload, long now, SampleSink samples) {
-        dropEarly(node);
         rebirths.over(node);
         node.bdSeq = Payloads.bdSeq(payload);
+        node.doubtBirths();
         node.followed = true;
         for (Device device : node.devices.values()) {
-            device.aliasesHold = false;
             device.life = device.life == Device.Life.ONLINE || device.life == Device.Life.AWAITED
                     ? Device.Life.AWAITED
                     : Device.Life.OFFLINE;
@@ -99,28 +120,45 @@ final class Sessions {
         born(node.self, birth, payload, node.sequence.restart(payload), now, samples);
     }
 
+    /** A birth that its device's death has overtaken still says what the data between them means. */
     private void born(Device device, Birth birth, Payload payload, long order, long now, SampleSink samples) {
+        if (!device.wasBorn() || device.changedOrder == Device.UNREAD_BIRTH || !device.birth.agreesWith(birth)) {
+            device.changedOrder = order;
+            device.changedMillis = device.wasBorn() ? payload.getTimestamp() : 0;
+        }
         if (!birth.equals(device.birth)) {
             nodes.added(birth.size() - device.birth.size());
             device.declare(birth, now, samples);
             samples.worldChanged();
             newlyBorn.add(device.node);
         }
-        device.life = Device.Life.ONLINE;
-        device.lifeOrder = order;
-        device.aliasesHold = true;
+        device.birthOrder = order;
+        device.birthHolds = true;
         device.node.bornMicros = now;
-        read(device, birth, Readings.Kind.BIRTH, payload, order, now, samples);
+        boolean alive = order > device.lifeOrder;
+        if (alive) {
+            device.life = Device.Life.ONLINE;
+            device.lifeOrder = order;
+        }
+        reader.read(device, birth, alive ? Readings.Kind.BIRTH : Readings.Kind.PAST, payload, order, now, samples);
     }
 
-    /** A will that the broker publishes late, when the node has connected again, names the session before. */
+    /**
+     * A will that the broker publishes late, when the node has connected again, names the session before. Where an
+     * NBIRTH may have been missed, any other number is taken for that session's.
+     */
     private void nodeDeath(Node node, Payload payload, long now, SampleSink samples) {
         OptionalLong bdSeq = Payloads.bdSeq(payload);
         if (bdSeq.isPresent() && node.bdSeq.isPresent() && !bdSeq.equals(node.bdSeq)) {
-            context.count("outdatedDeaths");
-            return;
+            boolean justBefore = ((node.bdSeq.getAsLong() - bdSeq.getAsLong()) & 0xFF) == 1;
+            if (justBefore || (node.followed && node.sequence.missing.isEmpty())) {
+                context.count("outdatedDeaths");
+                return;
+            }
+            reader.giveUp(node, held -> true, "Its session has ended, and the births of that were missed", samples);
         }
         rebirths.over(node);
+        node.doubtBirths();
         node.all().forEach(device -> device.becomeStale(Device.Life.OFFLINE, now, samples));
     }
 
@@ -134,19 +172,24 @@ final class Sessions {
         long now = message.arrivalMicros();
         expireGaps(node, now);
         boolean whole = node.sequence.missing.isEmpty();
-        Sequence.Place place = node.sequence.place(payload, now, message.live());
+        Sequence.Place place = node.sequence.place(payload, checksum(message), now, message.live());
+        if (place.reused()) {
+            node.doubtBirths();
+            node.needsBirth = true;
+        }
         List<Device> confirmed = List.of();
         if (node.self.life == Device.Life.DOUBTED) {
-            confirmed = heardAgain(node, whole && place.follows());
+            confirmed =
+                    heardAgain(node, whole && place.follows() && (node.self.birthHolds || !Birth.isNeededFor(payload)));
         } else if (node.self.life == Device.Life.OFFLINE) {
             heardWhileDead(node, place.follows(), birth != null);
         }
         String id = topic.device();
-        Device device = id == null ? node.self : node.devices.get(id);
+        Device device = node.device(id);
         if (birth != null) {
             deviceBirth(nodes.obtain(node, id), birth, payload, place.order(), now, samples);
         } else if (topic.type() != MessageType.DDEATH) {
-            data(node, id, payload, place.order(), now, samples);
+            reader.accept(node, id, payload, place.order(), now, samples);
         } else if (device != null && place.order() > device.lifeOrder) {
             device.lifeOrder = place.order();
             device.becomeStale(Device.Life.OFFLINE, Readings.timeOf(payload.getTimestamp(), now), samples);
@@ -167,7 +210,7 @@ final class Sessions {
      */
     private static List<Device> heardAgain(Node node, boolean nothingMissed) {
         node.needsBirth = true;
-        node.sequence.missing.clear();
+        node.abandonGaps();
         List<Device> confirmed = nothingMissed
                 ? node.all().stream()
                         .filter(device -> device.life == Device.Life.DOUBTED)
@@ -182,110 +225,81 @@ final class Sessions {
     private static void heardWhileDead(Node node, boolean sameSession, boolean deviceBirth) {
         node.needsBirth = true;
         if (!sameSession || node.bornMicros == 0) {
-            node.all().forEach(device -> device.aliasesHold = false);
-            node.sequence.missing.clear();
+            node.doubtBirths();
+            node.abandonGaps();
             node.bdSeq = OptionalLong.empty();
-            node.followed = false;
             node.self.life = deviceBirth ? Device.Life.ONLINE : Device.Life.OFFLINE;
         }
     }
 
     private void deviceBirth(Device device, Birth birth, Payload payload, long order, long now, SampleSink samples) {
-        Node node = device.node;
-        if (order < device.lifeOrder || node.self.life == Device.Life.OFFLINE) {
-            read(device, birth, Readings.Kind.PAST, payload, order, now, samples);
+        if (order > device.birthOrder && device.node.self.life != Device.Life.OFFLINE) {
+            born(device, birth, payload, order, now, samples);
             return;
         }
-        born(device, birth, payload, order, now, samples);
-        List<Node.Early> overtakers = node.early.stream()
-                .filter(early -> early.device().equals(device.id))
-                .toList();
-        node.early.removeIf(early -> early.device().equals(device.id));
-        overtakers.forEach(
-                early -> data(node, device.id, early.payload(), early.order(), early.arrivalMicros(), samples));
+        if (!device.birth.agreesWith(birth)) {
+            device.changedOrder =
+                    order > device.birthOrder ? Device.UNREAD_BIRTH : Math.max(device.changedOrder, device.birthOrder);
+        }
+        reader.read(device, birth, Readings.Kind.PAST, payload, order, now, samples);
     }
 
-    private void data(Node node, @Nullable String id, Payload payload, long order, long now, SampleSink samples) {
-        Device device = id == null ? node.self : node.devices.get(id);
-        if (device != null && order < device.lifeOrder) {
-            read(device, device.birth, Readings.Kind.PAST, payload, order, now, samples);
-        } else if (device != null && device.takesData()) {
-            device.life = Device.Life.ONLINE;
-            read(device, device.birth, Readings.Kind.DATA, payload, order, now, samples);
-        } else if (id != null && node.sequence.missesBefore(order) && hasRoom(node, payload)) {
-            node.early.add(new Node.Early(id, payload, order, now));
-        } else if (device != null && device.birth.size() > 0) {
-            node.needsBirth = true;
-            read(device, device.birth, Readings.Kind.PAST, payload, order, now, samples);
-        } else {
-            node.needsBirth = true;
-            context.count("withoutBirth");
-            samples.refuse(
-                    "No birth of this " + (id == null ? "node" : "device") + " is known, so its data cannot be read");
-        }
-    }
-
-    private static boolean hasRoom(Node node, Payload payload) {
-        return node.early.size() < 256
-                && node.early.stream()
-                                        .mapToLong(early -> early.payload().getSerializedSize())
-                                        .sum()
-                                + payload.getSerializedSize()
-                        <= MAX_EARLY_BYTES;
-    }
-
-    private void read(
-            Device device, Birth birth, Readings.Kind kind, Payload payload, long order, long now, SampleSink samples) {
-        Readings readings = new Readings(device, kind, order, now, samples).read(birth, payload);
-        if (readings.metUnknownMetric()) {
-            device.node.needsBirth = true;
-            context.count("withoutBirth");
-        }
-        if (readings.metWrongClock()) {
-            context.event(
-                    Severity.WARNING,
-                    "The clock of " + device.node
-                            + " is over 10 minutes ahead, so its metrics take their arrival time");
-        }
+    private static int checksum(ReceivedMessage message) {
+        CRC32C sum = new CRC32C();
+        sum.update(message.message().payload());
+        return (int) sum.getValue();
     }
 
     /** @return whether a gap that was live has been given up */
     private boolean expireGaps(Node node, long now) {
-        if (node.sequence.missing.isEmpty() && node.early.isEmpty()) {
+        if (node.sequence.missing.isEmpty()) {
             return false;
         }
-        Sequence.Gap gap = node.sequence.expire(
+        Sequence.Gap gap = node.sequence.overdue(
                 now, context.settings().get(SparkplugSettings.REORDER_TIMEOUT).toNanos() / 1000);
         if (gap != null) {
             context.count("gaps");
             context.event(Severity.WARNING, "Messages of " + node + " are missing from its sequence");
-            node.followed = false;
-        }
-        if (node.sequence.missing.isEmpty()) {
+            node.abandonGaps();
             node.needsBirth = true;
-            dropEarly(node);
         }
         return gap != null && gap.live();
     }
 
-    private void dropEarly(Node node) {
-        if (!node.early.isEmpty()) {
-            node.early.forEach(early -> context.count("withoutBirth"));
-            context.event(Severity.WARNING, "Data of " + node + " cannot be read: the birth of its device never came");
-            node.early.clear();
-        }
-    }
-
-    /** The nodes that were reached this way may have died unheard. */
+    /**
+     * The nodes that were reached this way may have died unheard. An outside broker has gone on without us, so they may
+     * have been born again too. The built-in one has taken nothing meanwhile.
+     */
     void interrupted(String origin, long now, SampleSink samples) {
         for (Node node : nodes.all()) {
             if (node.origin.equals(origin)) {
                 node.followed = false;
+                if (!origin.equals(BrokerSettings.BUILT_IN)) {
+                    node.doubtBirths();
+                }
                 node.all()
                         .forEach(device -> device.becomeStale(
                                 device.takesData() ? Device.Life.DOUBTED : Device.Life.OFFLINE, now, samples));
             }
         }
+    }
+
+    /** Removes a device, or a node with its devices. Their series stay, stale. */
+    void forget(Device device, long now, SampleSink samples) {
+        Node node = device.node;
+        String id = device.id;
+        reader.giveUp(
+                node, held -> id == null || id.equals(held.device()), "It was removed before its next birth", samples);
+        (id == null ? node.all() : List.of(device))
+                .forEach(each -> each.becomeStale(Device.Life.OFFLINE, now, samples));
+        if (id == null) {
+            rebirths.over(node);
+            waiting.remove(node);
+            newlyBorn.remove(node);
+            warnedOfAliases.remove(node);
+        }
+        nodes.remove(device);
+        samples.worldChanged();
     }
 
     void idle(long now, SampleSink samples) {
@@ -304,14 +318,27 @@ final class Sessions {
                 .toList();
         if (now - node.bornMicros >= AWAIT_MICROS) {
             awaited.forEach(device -> device.becomeStale(Device.Life.OFFLINE, now, samples));
+            reader.giveUp(
+                    node,
+                    held -> held.order() < node.self.birthOrder,
+                    "A birth may have been missed, and the node was born again without this device",
+                    samples);
         }
-        return !awaited.isEmpty() || !node.sequence.missing.isEmpty();
+        if (node.sequence.missing.isEmpty()) {
+            reader.giveUp(node, held -> isUnborn(node.device(held.device())), "Its birth never came", samples);
+        }
+        reader.markOverdue(node, now, samples);
+        return !awaited.isEmpty() || !node.held.isEmpty() || !node.sequence.missing.isEmpty();
+    }
+
+    private static boolean isUnborn(@Nullable Device device) {
+        return device == null || !device.wasBorn();
     }
 
     private void checkAliases(Node node) {
         Set<Long> seen = new HashSet<>();
         boolean shared = node.all().stream()
-                .filter(device -> device.aliasesHold)
+                .filter(device -> device.birthHolds)
                 .flatMap(device -> device.birth.top().byName.values().stream())
                 .anyMatch(metric -> metric.declared().hasAlias()
                         && !seen.add(metric.declared().getAlias()));

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import org.eclipse.tahu.protobuf.SparkplugBProto.Payload;
 
@@ -21,6 +22,7 @@ final class Snapshots {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         CodedOutputStream out = CodedOutputStream.newInstance(bytes);
         out.writeUInt32NoTag(VERSION);
+        out.writeBoolNoTag(nodes.anyRemoved);
         out.writeUInt32NoTag(nodes.all().size());
         for (Node node : nodes.all()) {
             write(node, out);
@@ -39,6 +41,7 @@ final class Snapshots {
             throw new SetupException(
                     "The stored Sparkplug births are of version " + version + ", from a later plugin than this one");
         }
+        nodes.anyRemoved = in.readBool();
         for (int left = in.readUInt32(); left > 0; left--) {
             read(nodes.obtain(in.readString(), in.readString()), in, nodes);
         }
@@ -57,17 +60,20 @@ final class Snapshots {
         out.writeBoolNoTag(node.followed);
         out.writeSInt32NoTag(node.sequence.last);
         out.writeInt64NoTag(node.sequence.order);
+        out.writeFixed32NoTag(node.sequence.lastChecksum);
+        out.writeBoolNoTag(node.sequence.counts);
         out.writeUInt32NoTag(node.sequence.missing.size());
         for (Map.Entry<Long, Sequence.Gap> gap : node.sequence.missing.entrySet()) {
             out.writeInt64NoTag(gap.getKey());
             out.writeInt64NoTag(gap.getValue().sinceMicros());
         }
-        out.writeUInt32NoTag(node.early.size());
-        for (Node.Early early : node.early) {
-            out.writeStringNoTag(early.device());
-            out.writeMessageNoTag(early.payload());
-            out.writeInt64NoTag(early.order());
-            out.writeInt64NoTag(early.arrivalMicros());
+        out.writeUInt32NoTag(node.held.size());
+        for (HeldData.Held held : node.held.all()) {
+            out.writeStringNoTag(Objects.requireNonNullElse(held.device(), ""));
+            out.writeInt64NoTag(held.order());
+            out.writeInt64NoTag(held.arrivalMicros());
+            out.writeBoolNoTag(held.needsBirth());
+            out.writeByteArrayNoTag(held.payload());
         }
         write(node.self, out);
         out.writeUInt32NoTag(node.devices.size());
@@ -89,12 +95,19 @@ final class Snapshots {
         node.followed = in.readBool();
         node.sequence.last = in.readSInt32();
         node.sequence.order = in.readInt64();
+        node.sequence.lastChecksum = in.readFixed32();
+        node.sequence.counts = in.readBool();
         for (int left = in.readUInt32(); left > 0; left--) {
             node.sequence.missing.put(in.readInt64(), new Sequence.Gap(in.readInt64(), false));
         }
         for (int left = in.readUInt32(); left > 0; left--) {
-            node.early.add(new Node.Early(
-                    in.readString(), Payload.parseFrom(in.readByteArray()), in.readInt64(), in.readInt64()));
+            String device = in.readString();
+            node.held.add(new HeldData.Held(
+                    device.isEmpty() ? null : device,
+                    in.readInt64(),
+                    in.readInt64(),
+                    in.readBool(),
+                    in.readByteArray()));
         }
         read(node.self, in, nodes);
         for (int left = in.readUInt32(); left > 0; left--) {
@@ -106,7 +119,10 @@ final class Snapshots {
         out.writeMessageNoTag(device.birth.declaration());
         out.writeUInt32NoTag(device.life.ordinal());
         out.writeInt64NoTag(device.lifeOrder);
-        out.writeBoolNoTag(device.aliasesHold);
+        out.writeInt64NoTag(device.birthOrder);
+        out.writeBoolNoTag(device.birthHolds);
+        out.writeInt64NoTag(device.changedOrder);
+        out.writeInt64NoTag(device.changedMillis);
         out.writeByteArrayNoTag(device.transients.toByteArray());
         for (int leaf = 0; leaf < device.qualities.length; leaf++) {
             out.writeUInt32NoTag(device.qualities[leaf]);
@@ -119,7 +135,10 @@ final class Snapshots {
         nodes.added(device.birth.size());
         device.life = Device.Life.values()[in.readUInt32()];
         device.lifeOrder = in.readInt64();
-        device.aliasesHold = in.readBool();
+        device.birthOrder = in.readInt64();
+        device.birthHolds = in.readBool();
+        device.changedOrder = in.readInt64();
+        device.changedMillis = in.readInt64();
         device.transients.or(BitSet.valueOf(in.readByteArray()));
         for (int leaf = 0; leaf < device.qualities.length; leaf++) {
             device.qualities[leaf] = in.readUInt32();

@@ -55,11 +55,24 @@ final class SparkplugDecoder implements Decoder {
         if (topic.type().isCommand()) {
             return;
         }
-        Payload payload = Payloads.decode(message.payload());
-        if (Payloads.isOwn(payload, context.hubId())) {
-            context.count("ownMessages");
-        } else {
-            sessions.accept(topic, payload, received, samples);
+        try {
+            Payload payload = Payloads.decode(message.payload());
+            if (Payloads.isOwn(payload, context.hubId())) {
+                context.count("ownMessages");
+            } else {
+                sessions.accept(topic, payload, received, samples);
+            }
+        } catch (WireException e) {
+            sessions.unreadable(topic);
+            throw e;
+        }
+    }
+
+    @Override
+    public void forget(String topic, long timeMicros, SampleSink samples) {
+        Device device = nodes.find(topic);
+        if (device != null) {
+            sessions.forget(device, timeMicros, samples);
         }
     }
 

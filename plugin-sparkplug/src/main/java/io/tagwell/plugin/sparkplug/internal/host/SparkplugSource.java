@@ -216,12 +216,26 @@ final class SparkplugSource implements Source {
     }
 
     @Override
-    public void send(Message command) throws SetupException, UnavailableException, InterruptedException {
+    public void send(Message answer) throws SetupException, UnavailableException, InterruptedException {
+        publish(session(), unretained(answer));
+    }
+
+    @Override
+    public void command(Message command) throws SetupException, UnavailableException, InterruptedException {
+        Online session = session();
+        session.connection().awaitCommand(session.welcome().fit(unretained(command)));
+    }
+
+    private static Message unretained(Message message) {
+        return new Message(message.topic(), message.payload(), message.qos(), false);
+    }
+
+    private Online session() throws UnavailableException {
         Online session = online;
         if (session == null) {
             throw new UnavailableException("The source is not connected, and a command is not kept for later");
         }
-        publish(session, new Message(command.topic(), command.payload(), command.qos(), false));
+        return session;
     }
 
     private static void publish(Online session, Message message)

@@ -307,6 +307,7 @@ class EdgeNodeTest {
         await().until(() -> context.paused().isEmpty());
         broker.deliver(REBIRTH);
         await().until(() -> sessions(broker.published()).size() == 4);
+        assertThat(sessions(broker.will().stream().toList())).containsExactly("NDEATH 1");
         node.close();
 
         broker.published().forEach(new StrictHost()::receive);

@@ -152,6 +152,11 @@ final class Bench extends RecordingContext implements DecoderContext, SampleSink
     }
 
     @Override
+    public SampleSink forEarlier(Message message) {
+        return this;
+    }
+
+    @Override
     public void worldChanged() {
         worldChanges++;
     }

@@ -184,4 +184,25 @@ class SessionPropertiesTest {
         assertThat(replayed.decoder.world()).isEqualTo(undisturbed.decoder.world());
         assertThat(replayed.sent).isEmpty();
     }
+
+    /** The source is away for stretches that may hold deaths and births, and single messages are lost. */
+    @Property(seed = "13", tries = 300)
+    void noValueIsEverStoredUnderAnotherMetric(@ForAll long seed) {
+        Random random = new Random(seed);
+        Plant plant = new Plant(random);
+        List<Step> steps = swapped(plant.steps, random);
+        Bench hub = new Bench();
+        for (int at = 0; at < steps.size(); at++) {
+            boolean birth = steps.get(at).path().contains("BIRTH");
+            if (random.nextInt(100) == 0) {
+                hub.interrupt(hub.origin);
+                at += random.nextInt(60);
+            } else if (random.nextInt(birth ? 4 : 50) > 0) {
+                play(hub, steps, at, 100);
+            }
+        }
+        plant.sent.forEach((series, values) -> assertThat(hub.history(series))
+                .as(series)
+                .allMatch(sample -> values.contains(sample.replace("@500", ""))));
+    }
 }

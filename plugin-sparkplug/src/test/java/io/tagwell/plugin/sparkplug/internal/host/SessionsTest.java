@@ -51,15 +51,17 @@ class SessionsTest {
         hub.pass(10_000);
         assertThat(hub.sent).isEmpty();
         assertThat(hub.current("n/d:y")).isEqualTo("3");
-        assertThat(hub.history("n/d:y")).containsExactly("2", "254", "255", "0", "1", "3", "2");
+        assertThat(hub.history("n/d:y")).containsExactly("2", "254", "255", "0", "1", "2", "3");
         data(5, 5);
         hub.pass(1999);
         assertThat(hub.sent).isEmpty();
         hub.pass(1);
         assertThat(hub.sent).hasSize(1);
+        births(0, 0);
         hub.pass(60_000);
-        data(6, 6);
+        data(2, 6);
         assertThat(hub.sent).hasSize(1);
+        assertThat(hub.history("n/d:y")).endsWith("5", "6");
     }
 
     @Test
@@ -128,15 +130,17 @@ class SessionsTest {
     }
 
     @Test
-    void dataAfterADeathIsHistoryIfItIsOfThatSessionAndUnreadIfNot() {
+    void dataAfterADeathIsHistoryOnceTheNextBirthAgrees() {
         births(0, 0);
         hub.receive("NDEATH/n", payload(-1, bdSeq(0)));
         data(2, 7);
         data(40, 8);
-        assertThat(hub.history("n/d:y")).containsExactly("2", "2@500", "7");
         assertThat(hub.current("n/d:y")).isEqualTo("2@500");
-        assertThat(hub.refusals).hasSize(1);
         assertThat(hub.sent).hasSize(1);
+        births(1, 0);
+        assertThat(hub.history("n/d:y")).containsExactly("2", "2@500", "2", "7", "8");
+        assertThat(hub.current("n/d:y")).isEqualTo("2");
+        assertThat(hub.refusals).isEmpty();
     }
 
     @Test
@@ -160,11 +164,12 @@ class SessionsTest {
 
     @Test
     void afterAnInterruptionItsNodesAreStaleUntilHeardFrom() throws IOException {
+        hub.origin = "built-in";
         births(0, 0);
         hub.restart();
-        hub.interrupt("built-in");
-        assertThat(hub.current("n/d:z")).isEqualTo("3");
         hub.interrupt("source:plant");
+        assertThat(hub.current("n/d:z")).isEqualTo("3");
+        hub.interrupt("built-in");
         assertThat(hub.current("n/d:z")).isEqualTo("3@500");
         assertThat(hub.describe("sparkplug/g/n").path("state").asText()).isEqualTo("Unknown");
         data(2, 7);
@@ -177,8 +182,28 @@ class SessionsTest {
     void ifMessagesWereMissedMeanwhileOnlyWhatIsReportedIsGoodAgain() {
         births(0, 0);
         hub.interrupt("source:plant");
-        data(9, 7);
+        hub.receive("DDATA/n/d", payload(9, integer("y", 2, 7)));
         assertThat(List.of(hub.current("n/d:y"), hub.current("n/d:z"))).containsExactly("7", "3@500");
         assertThat(hub.sent).hasSize(1);
+    }
+
+    @Test
+    void aForgottenNodeLeavesTheListAndTheWorldUntilItIsBornAgain() throws IOException {
+        hub.maxMetrics = 12;
+        hub.restart();
+        births(0, 0);
+        hub.decoder.forget("sparkplug/g/n/d", T0 * 1000, hub);
+        assertThat(hub.describe("sparkplug/g/n").path("devices")).isEmpty();
+        assertThat(List.of(hub.current("n:x"), hub.current("n/d:y"))).containsExactly("1", "2@500");
+        hub.decoder.forget("sparkplug/g/n", T0 * 1000, hub);
+        births(1, 0);
+        assertThat(hub.refusals).as("its room is free again").isEmpty();
+        assertThat(hub.current("n/d:y")).isEqualTo("2");
+
+        hub.decoder.forget("sparkplug/g/n", T0 * 1000, hub);
+        hub.restart();
+        assertThat(hub.describe(null).path("nodes")).isEmpty();
+        assertThat(hub.decoder.world().orElseThrow().json()).contains("\"instances\":[]");
+        assertThat(hub.current("n/d:y")).isEqualTo("2@500");
     }
 }

@@ -2,9 +2,12 @@ package io.tagwell.plugin.sparkplug.internal.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tagwell.api.Status;
+import io.tagwell.api.UnavailableException;
+import io.tagwell.api.UnconfirmedException;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.source.Source;
@@ -123,5 +126,39 @@ class SparkplugSourceTest {
                         .all()
                         .toString())
                 .contains("Sparkplug:HostId", "Not a host's ID", "Not a group's ID");
+    }
+
+    private static Message command(String text) {
+        return new Message("spBv1.0/g/DCMD/n/d", text.getBytes(UTF_8), Qos.AT_MOST_ONCE, false);
+    }
+
+    @Test
+    void aCommandIsKeptOffAStalledLinkAndDoesNotArriveWhenThatMovesAgain() throws Exception {
+        try (TcpProxy link = new TcpProxy(broker.port());
+                Subscriber node = new Subscriber(broker.port(), "spBv1.0/g/DCMD/#")) {
+            open(link.port(), "");
+            link.stallAt("");
+            assertThatThrownBy(() -> source.command(command("late")))
+                    .isExactlyInstanceOf(UnavailableException.class)
+                    .hasMessageContaining("was not sent");
+            link.flow();
+            source.command(command("prompt"));
+            node.awaitCount(1);
+            assertThat(node.texts()).containsExactly("prompt");
+            assertThat(context.interruptions()).as("the connection is kept").isOne();
+        }
+    }
+
+    @Test
+    void aLinkThatStallsWithTheCommandOnItIsDroppedAndTheOutcomeIsUnknown() throws Exception {
+        try (TcpProxy link = new TcpProxy(broker.port())) {
+            open(link.port(), ",\"MqttVersion\":\"5\"");
+            // After the topic come five bytes of properties: a Message Expiry Interval of 5 s.
+            link.stallAt("DCMD/n/d\5\2\0\0\0\5go");
+            assertThatThrownBy(() -> source.command(command("go"))).isInstanceOf(UnconfirmedException.class);
+            soon().until(() -> context.interruptions() > 1);
+            link.flow();
+            soon().until(() -> link.resets() > 0);
+        }
     }
 }
