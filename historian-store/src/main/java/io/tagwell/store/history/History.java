@@ -71,6 +71,12 @@ public interface History extends Closeable {
     /** Deletes the series' samples and summaries of the UTC days before that of the given time. */
     void purge(int[] series, long beforeMicros) throws IOException;
 
+    /** Gives the summaries of these series' expired samples, for another store's {@link #addExpired}. */
+    void readExpired(int[] series, ExpiredDay.Sink sink) throws IOException;
+
+    /** Durably adds those of the days that overlap none that it has. They come by ascending series and time. */
+    void addExpired(List<ExpiredDay> days) throws IOException;
+
     /** Holds everything that is sealed as it is now, until the result is closed. */
     HistoryBackup backup() throws IOException;
 

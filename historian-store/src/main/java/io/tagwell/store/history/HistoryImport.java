@@ -18,4 +18,7 @@ public interface HistoryImport extends Closeable {
      * @return how many samples were new
      */
     long commit() throws IOException;
+
+    /** As {@link #commit}, but adds the versions whatever history's end with. For one who knows that they are new. */
+    long commitAll() throws IOException;
 }

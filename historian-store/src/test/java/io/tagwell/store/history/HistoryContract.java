@@ -318,6 +318,34 @@ public abstract class HistoryContract {
     }
 
     @Test
+    void aCopyAddsVersionsThatAnImportWouldTakeForKnown() throws IOException {
+        seal(List.of(at(0, 1), at(0, 2)));
+        try (HistoryImport copy = history.beginImport()) {
+            copy.add(1, T0, Value.of(1.0), Quality.GOOD);
+            copy.add(1, T0, Value.of(2.0), Quality.GOOD);
+            copy.commitAll();
+        }
+        assertThat(Sample.allVersions(history, 1)).containsExactly(at(0, 1), at(0, 2), at(0, 1), at(0, 2));
+    }
+
+    @Test
+    void summariesOfExpiredSamplesCanBeHandedOnOnce() throws IOException {
+        seal(every(1, 50 * SECOND, 3000));
+        seal(List.of(at(2 * DAY, 7)));
+        List<Bucket> minutes = buckets(boundaries(MINUTE, 3 * 1440));
+        history.expire(keepingSeriesOne(DAY, 9 * DAY));
+        List<ExpiredDay> days = new ArrayList<>();
+        history.readExpired(new int[] {1, 2}, days::add);
+        assertThat(days).hasSize(3);
+        history.purge(new int[] {1}, T0 + 9 * DAY);
+        history.addExpired(days.subList(1, 2));
+        history.addExpired(days);
+        history.addExpired(days);
+        reopen();
+        assertThat(buckets(boundaries(MINUTE, 3 * 1440))).isEqualTo(minutes);
+    }
+
+    @Test
     void purgingTakesSamplesAndSummariesOfItsSeriesOnly() throws IOException {
         seal(every(1, HOUR, 120));
         seal(every(2, HOUR, 120));

@@ -3,6 +3,7 @@ package io.tagwell.store.history.embedded;
 import io.tagwell.api.value.Value;
 import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.history.ExpiredDay;
 import io.tagwell.store.history.Expiring;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryBackup;
@@ -241,6 +242,16 @@ public final class EmbeddedHistory implements History {
     @Override
     public void purge(int[] series, long beforeMicros) throws IOException {
         inTurn(() -> expiry.purge(series, beforeMicros));
+    }
+
+    @Override
+    public void readExpired(int[] series, ExpiredDay.Sink sink) throws IOException {
+        new ExpiredDays(folder, reader, rewriter).read(series, sink);
+    }
+
+    @Override
+    public void addExpired(List<ExpiredDay> days) throws IOException {
+        inTurn(() -> new ExpiredDays(folder, reader, rewriter).add(days));
     }
 
     private interface Work {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** An import that waits in temporary files, each a sorted head, and is committed as one file. */
@@ -62,13 +63,24 @@ final class StagedImport implements HistoryImport {
 
     @Override
     public long commit() throws IOException {
+        return commit(Ranges::within);
+    }
+
+    /** A first version that repeats the last one here is stored again, and never read. */
+    @Override
+    public long commitAll() throws IOException {
+        return commit(extent -> Ranges.before(series -> Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE));
+    }
+
+    /** @param compared the samples that the import is compared with, given its extent */
+    private long commit(Function<Extent, Selection> compared) throws IOException {
         requireOpen();
         ended = true;
         stage();
         if (staged.isEmpty()) {
             return 0;
         }
-        Selection overlapping = Ranges.within(
+        Selection overlapping = compared.apply(
                 staged.stream().map(StoredFile::extent).reduce(Extent::plus).orElseThrow());
         long added;
         upkeep.lock();
