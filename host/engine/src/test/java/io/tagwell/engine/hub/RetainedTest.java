@@ -62,6 +62,18 @@ class RetainedTest extends Plant {
     }
 
     @Test
+    void aDeletedDestinationLeavesItsMessagesAndIsForgotten() throws Exception {
+        rig.destinations.clear();
+        rig.apply();
+        assertThat(rig.engine.deliveries().status("d")).isEmpty();
+        assertThat(retained()).isEqualTo(Map.of("N/K1", "heat=1.0"));
+
+        subscribe(HEAT, BY_NAME);
+        send("brew/K1", 2, "'heat':2");
+        expectRetained(Map.of("N/K1", "heat=1.0", "K1", "heat=2.0"));
+    }
+
+    @Test
     void aRenamedSubscriptionKeepsItsMessages() throws Exception {
         unsubscribe("s");
         subscribe("other", HEAT, BY_HALL);
