@@ -36,9 +36,9 @@ public final class Deliveries {
     private final Map<String, Outlet> outlets = new ConcurrentSkipListMap<>();
 
     /** Opens every stored cursor, so that the journal keeps their backlogs whatever the configuration says. */
-    public Deliveries(HubServices hub, Historian historian) throws IOException {
+    public Deliveries(HubServices hub, Historian historian, long heapBytes) throws IOException {
         this.hub = hub;
-        around = new Surroundings(hub, historian);
+        around = new Surroundings(hub, historian, heapBytes);
         around.followModels();
         List<SubscriptionRecord> records = SubscriptionRecord.loadAll(hub.state());
         for (SubscriptionRecord record : records) {

@@ -10,6 +10,7 @@ import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.PluginWills;
 import io.tagwell.engine.decoders.Decoders;
 import io.tagwell.engine.delivery.Deliveries;
+import io.tagwell.engine.delivery.lanes.SeedRecovery;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.history.Historian;
@@ -66,7 +67,7 @@ public final class Engine implements Closeable {
     /**
      * Where the engine keeps its data, and its sizes.
      *
-     * @param heapBytes what the number of series is limited by
+     * @param heapBytes what the number of series, and the memory of deliveries, are limited by
      */
     public record Setup(
             Disk disk,
@@ -122,9 +123,19 @@ public final class Engine implements Closeable {
         rejects = new RejectFeed(storage.state());
         models = new Models(journal, storage.state(), events, setup.clock());
         Traffic traffic = new Traffic(storage.state(), setup.clock());
-        router = new Router(journal, storage.dictionary(), storage.values(), rejects, traffic, models::routed, events);
+        router = new Router(
+                journal,
+                storage.dictionary(),
+                storage.values(),
+                rejects,
+                traffic,
+                models::routed,
+                events,
+                setup.heapBytes());
         storage.opened().push(router::close);
+        Runnable recovered = models.onChange(new SeedRecovery(storage.state(), models, storage.dictionary(), events));
         router.start();
+        recovered.run();
         historian = new Historian(storage.history(), journal, events);
         storage.opened().push(historian::close);
         historian.start();
@@ -159,7 +170,7 @@ public final class Engine implements Closeable {
                 setup.clock());
         sources = new Sources(services);
         decoders = new Decoders(services, plugins, sources);
-        deliveries = new Deliveries(services, historian);
+        deliveries = new Deliveries(services, historian, setup.heapBytes());
     }
 
     /** Recovers what is stored, and puts the configuration in force. */

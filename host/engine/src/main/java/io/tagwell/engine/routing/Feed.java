@@ -27,6 +27,8 @@ public final class Feed implements AutoCloseable {
 
     private static final int QUEUE_RECORDS = 8192;
     private static final int QUEUE_BYTES = 2 << 20;
+    /** The {@link QueueBudget} hears of whole steps only, so that small records cost it nothing. */
+    private static final int COUNTED_STEP = 64 << 10;
 
     private final Router router;
     private final Matches matches;
@@ -36,6 +38,8 @@ public final class Feed implements AutoCloseable {
 
     private final Deque<Routed> queue = new ArrayDeque<>();
     private long queuedBytes;
+    /** When the reader last showed that it is there. */
+    private volatile long wantedNanos = System.nanoTime();
     /** Whether the router fills the queue. If not, it is complete up to {@link #filled}. */
     private boolean live;
 
@@ -128,7 +132,33 @@ public final class Feed implements AutoCloseable {
 
     private void enqueue(Routed match) {
         queue.add(match);
-        queuedBytes += match.bytes();
+        resize(match.bytes());
+    }
+
+    /** True if the budget has heard of it. */
+    private boolean resize(long bytes) {
+        long steps = (queuedBytes + bytes) / COUNTED_STEP - queuedBytes / COUNTED_STEP;
+        queuedBytes += bytes;
+        if (steps != 0) {
+            router.queues().add(steps * COUNTED_STEP);
+        }
+        return steps != 0;
+    }
+
+    synchronized boolean isCounted() {
+        return queuedBytes >= COUNTED_STEP;
+    }
+
+    long wantedNanos() {
+        return wantedNanos;
+    }
+
+    /** What the queue holds will be read back from the journal. */
+    synchronized void dropQueue() {
+        Routed first = queue.peek();
+        if (first != null) {
+            refillAfter(first.sequence() - 1);
+        }
     }
 
     /** The next match, or null if none is at hand: then the listener hears when one is. */
@@ -139,15 +169,31 @@ public final class Feed implements AutoCloseable {
             throw failure;
         }
         Routed next = queue.poll();
-        if (next != null) {
-            queuedBytes -= next.bytes();
-            taken = next.sequence();
+        taken = next == null ? taken : next.sequence();
+        if (next == null || resize(-next.bytes())) {
+            wantedNanos = System.nanoTime();
         }
-        if (!live && !refilling && !closed && queue.size() <= QUEUE_RECORDS / 2 && queuedBytes <= QUEUE_BYTES / 2) {
+        if (!live && !refilling && !closed && (next == null || mayReadAhead(next))) {
             refilling = true;
             router.catchUp(this::refill);
         }
         return next;
+    }
+
+    private boolean mayReadAhead(Routed polled) {
+        return queue.size() <= QUEUE_RECORDS / 2
+                && queuedBytes + polled.bytes() <= QUEUE_BYTES / 2
+                && router.queues().allowsReadingAhead();
+    }
+
+    /** The match that was polled last comes again, for a reader that cannot take it yet. */
+    public void giveBack(Routed polled) {
+        synchronized (this) {
+            queue.addFirst(polled);
+            resize(polled.bytes());
+            taken = polled.sequence() - 1;
+        }
+        router.queues().enforce();
     }
 
     /** Whether a match follows what was taken, at hand or not. */
@@ -177,6 +223,7 @@ public final class Feed implements AutoCloseable {
             }
             if (startedIn == generation && failure == null) {
                 found.forEach(this::enqueue);
+                wantedNanos = System.nanoTime();
                 filled = Math.max(filled, from.position());
                 live = filled >= lastMatch;
             }
@@ -186,6 +233,7 @@ public final class Feed implements AutoCloseable {
                 from.close();
             }
         }
+        router.queues().enforce();
         wake();
     }
 
@@ -238,12 +286,16 @@ public final class Feed implements AutoCloseable {
     }
 
     private synchronized void restartAfter(long sequence) {
+        taken = sequence;
+        refillAfter(sequence);
+    }
+
+    private void refillAfter(long sequence) {
         generation++;
         queue.clear();
-        queuedBytes = 0;
+        resize(-queuedBytes);
         dropReader();
         readFailure = null;
-        taken = sequence;
         filled = sequence;
         live = lastMatch <= sequence;
     }

@@ -64,6 +64,7 @@ public final class Router implements AutoCloseable {
     private final StateListener states;
     private final Events events;
     private final Follower follower;
+    private final QueueBudget queues;
     private final ExecutorService catchUpPool =
             Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
     private final Set<Feed> feeds = ConcurrentHashMap.newKeySet();
@@ -85,7 +86,9 @@ public final class Router implements AutoCloseable {
             RejectFeed rejects,
             Traffic traffic,
             StateListener states,
-            Events events) {
+            Events events,
+            long heapBytes) {
+        queues = new QueueBudget(heapBytes, feeds);
         this.journal = journal;
         this.dictionary = dictionary;
         this.values = values;
@@ -126,6 +129,7 @@ public final class Router implements AutoCloseable {
                 }
             }
             position = through;
+            queues.enforce();
             touched.forEach(Feed::wake);
             touched.clear();
         } finally {
@@ -264,6 +268,15 @@ public final class Router implements AutoCloseable {
         } finally {
             routing.unlock();
         }
+    }
+
+    QueueBudget queues() {
+        return queues;
+    }
+
+    /** The encoded size of the records that wait in memory for their readers, to within 64 KiB for each. */
+    public long queuedBytes() {
+        return queues.used();
     }
 
     void catchUp(Runnable refill) {

@@ -2,17 +2,25 @@ package io.tagwell.engine.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.destination.Lane;
+import io.tagwell.api.destination.Position;
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.delivery.store.BackfillJob;
 import io.tagwell.engine.delivery.store.Span;
+import io.tagwell.engine.model.WorldId;
+import io.tagwell.engine.model.live.Models;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BackfillTest extends Plant {
@@ -96,6 +104,109 @@ class BackfillTest extends Plant {
         assertThat(rows(Lane.Kind.BACKFILL)).hasSize(25_000).doesNotHaveDuplicates();
         assertThat(job(id).rows()).isEqualTo(25_000);
         assertThat(rows().indexOf("K2 heat=-1.0")).isBetween(0, 20_000);
+    }
+
+    enum Upset {
+        EARLIER_SAMPLES,
+        FIRST_TOPIC_UNBOUND,
+        INSTANCE_ADDED_AHEAD
+    }
+
+    /** K1 and its twin share a topic, so the batch of 99 rows that lands unanswered ends between their rows of one time. */
+    private String killDuringABackfillAnd(Upset upset) throws Exception {
+        edit("/instances", (ArrayNode all) -> all.add(kettleOnK1("Twin")));
+        sendSeconds("brew/K1", 200);
+        sendSeconds("brew/K2", 200);
+        sink.options = sink.options.withMaxBatch(99, 1 << 20);
+        subscribe(HEAT, BY_NAME);
+        sink.awaitRows(3);
+        sink.afterCommit = () -> {
+            if (rows(Lane.Kind.BACKFILL).size() >= 99) {
+                sink.afterCommit = () -> null;
+                sink.openFailure = new IOException("away");
+                throw sink.openFailure;
+            }
+            return null;
+        };
+        String id = backfill(-10, 1000);
+        soon(() -> assertThat(sink.openFailure).isNotNull());
+        rig.cutPower();
+        switch (upset) {
+            case EARLIER_SAMPLES -> {
+                send("brew/K1", -2, "'heat':-2");
+                send("brew/K1", -1, "'heat':-1");
+            }
+            case FIRST_TOPIC_UNBOUND ->
+                edit("/instances", (ArrayNode all) -> {
+                    all.remove(2);
+                    all.remove(0);
+                });
+            case INSTANCE_ADDED_AHEAD -> edit("/instances", (ArrayNode all) -> all.insert(0, kettleOnK1("Added")));
+        }
+        rig.cutPower();
+        return id;
+    }
+
+    private static JsonNode kettleOnK1(String name) {
+        return json("{'uri':'urn:b:" + name + "','type':'urn:b:Kettle','topic':'brew/K1'}");
+    }
+
+    private void resume(String id) {
+        sink.openFailure = null;
+        configure(false);
+        configure(true);
+        awaitCompleted(id);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aDestinationThatCommitsPositionsGetsEachRowOnceWhateverChangesBeforeTheResume(Upset upset) throws Exception {
+        sink.transactional = true;
+        String id = killDuringABackfillAnd(upset);
+        resume(id);
+
+        List<String> rows = rows(Lane.Kind.BACKFILL);
+        assertThat(rows).doesNotHaveDuplicates().hasSize((int) job(id).rows());
+        // The time that was begun is finished for the instances that it was begun for.
+        int seconds = upset == Upset.FIRST_TOPIC_UNBOUND ? 50 : 200;
+        assertThat(rows).containsAll(heats("K1", seconds)).containsAll(heats("Twin", seconds));
+        assertThat(rows).filteredOn(row -> row.startsWith("K2")).isEqualTo(heats("K2", 200));
+    }
+
+    private static List<String> heats(String name, int seconds) {
+        return IntStream.range(0, seconds)
+                .mapToObj(n -> name + " heat=" + n + ".0 *")
+                .toList();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRowThatIsSentAgainHasThePositionThatItHad(Upset upset) throws Exception {
+        resume(killDuringABackfillAnd(upset));
+
+        Map<Position, Set<String>> byPosition = sink.landed().stream()
+                .filter(row -> row.lane().kind() == Lane.Kind.BACKFILL)
+                .collect(Collectors.groupingBy(
+                        Sink.Landed::position, Collectors.mapping(Plant::brief, Collectors.toSet())));
+        assertThat(rows(Lane.Kind.BACKFILL)).hasSizeGreaterThan(byPosition.size());
+        assertThat(byPosition.values()).allMatch(rows -> rows.size() == 1).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theModelOfRowsThatMayBeSentAgainIsKeptUntilTheJobEnds() throws Exception {
+        String id = killDuringABackfillAnd(Upset.FIRST_TOPIC_UNBOUND);
+        Models models = rig.engine.models();
+        WorldId world = new WorldId("main", "default");
+        long before = models.changeAt(world, Long.MAX_VALUE).orElseThrow().sequence() - 1;
+        models.release(Long.MAX_VALUE);
+        assertThat(models.changeAt(world, before)).isPresent();
+
+        resume(id);
+        rig.engine.deliveries().save();
+        soon(() -> {
+            models.release(Long.MAX_VALUE);
+            assertThat(models.changeAt(world, before)).isEmpty();
+        });
     }
 
     @Test

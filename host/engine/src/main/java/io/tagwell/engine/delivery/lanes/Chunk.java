@@ -36,6 +36,9 @@ public final class Chunk {
     /** The feed's messages that it completes. */
     long messages;
 
+    /** The size of the large items that it completes, while it has their rows. */
+    long largeBytes;
+
     State state = State.SENT;
     int refusedRows;
 

@@ -10,12 +10,14 @@ import java.util.Objects;
 final class ChunkFiller {
     private final Placer placer;
     private final DeliveryOptions options;
+    private final InFlightBudget.Share share;
     private long bytes;
     private long cells;
     private long maxCells;
     private boolean hasSchema;
 
-    ChunkFiller(Placer placer, DeliveryOptions options) {
+    ChunkFiller(Placer placer, DeliveryOptions options, InFlightBudget.Share share) {
+        this.share = share;
         this.placer = placer;
         this.options = options;
     }
@@ -26,6 +28,10 @@ final class ChunkFiller {
 
     DeliveryOptions options() {
         return options;
+    }
+
+    InFlightBudget.Share share() {
+        return share;
     }
 
     void begin(long cellLimit) {

@@ -110,7 +110,7 @@ final class Cursors {
         boolean isLive = record.lane().kind() == Lane.Kind.LIVE;
         Scopes scopes = new Scopes(hub.models(), hub.dictionary(), requireNonNull(record.selection()), this::warn);
         String holder = "the subscription " + opened.name() + " of the destination " + opened.destinationId();
-        JournalLane lane = new JournalLane(around, scopes, holder, record, isLive ? seeds : null, () -> wake.run());
+        JournalLane lane = new JournalLane(around, scopes, holder, record, isLive ? seeds : null, this::wake);
         lane.track(isLive && baseline.isTracking() ? memory.lastValues() : null);
         lane.saved(record);
         return lane;
@@ -201,6 +201,10 @@ final class Cursors {
         return backfills;
     }
 
+    void wake() {
+        wake.run();
+    }
+
     void onReady(Runnable listener) {
         wake = listener;
     }
@@ -272,6 +276,7 @@ final class Cursors {
                 ending.add(lane);
             } else {
                 staying.put(lane, record);
+                lane.deletePassed(changes);
             }
         }
         for (LaneReader lane : ending) {

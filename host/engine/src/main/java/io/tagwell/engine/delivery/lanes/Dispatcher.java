@@ -28,6 +28,7 @@ final class Dispatcher {
     private final Cursors cursors;
     private final Trimmer trimmer;
     private final Saver saver;
+    private final InFlightBudget.Share share;
     private final Outstanding outstanding = new Outstanding();
     private @Nullable Addresser addresser;
     private @Nullable ChunkFiller filler;
@@ -40,6 +41,7 @@ final class Dispatcher {
         this.cursors = cursors;
         this.trimmer = trimmer;
         this.saver = saver;
+        share = around.inFlight().share(cursors::wake);
     }
 
     void limitHolds(int rowsPerInstance) {
@@ -55,7 +57,7 @@ final class Dispatcher {
             addresser = new Addresser(subscription, cursors::warn);
         }
         filler = new ChunkFiller(
-                new Placer(around, addresser, cursors.memory(), options, () -> holdCap, cursors::warn), options);
+                new Placer(around, addresser, cursors.memory(), options, () -> holdCap, cursors::warn), options, share);
         cursors.onReady(wake);
         sweep(filler);
         noteRewindWindow();
@@ -86,6 +88,15 @@ final class Dispatcher {
         cursors.lanes().forEach(LaneReader::rewind);
         cursors.memory().rewind();
         sweepDue = true;
+        releaseRoom();
+    }
+
+    /** Gives back the room of the large items that no lane or chunk has any more. */
+    private void releaseRoom() {
+        if (!share.isEmpty()) {
+            share.keep(outstanding.largeBytes()
+                    + cursors.lanes().stream().mapToLong(LaneReader::largeBytes).sum());
+        }
     }
 
     void resume(Lane asked, Optional<Position> committed) throws IOException {
@@ -110,6 +121,9 @@ final class Dispatcher {
     @Nullable
     Chunk next(long letterBytes) throws IOException {
         ChunkFiller attached = requireNonNull(filler);
+        if (outstanding.isEmpty() && isRoomBlocked(letterBytes)) {
+            rewind();
+        }
         boolean more =
                 TURNS.stream().anyMatch(kind -> laneFor(kind, letterBytes).isPresent());
         if (outstanding.isPassOver(more)) {
@@ -140,13 +154,22 @@ final class Dispatcher {
         return chunk;
     }
 
-    /** Changes follow the snapshot that they change. With no room for more dead letters, only those themselves may go. */
+    /** A lane may wait for the operator for days, and must not keep room from others meanwhile. */
+    private boolean isRoomBlocked(long letterBytes) {
+        return !share.isEmpty()
+                && cursors.lanes().stream()
+                        .anyMatch(lane -> lane.largeBytes() > 0 && isBarred(lane.lane.kind(), letterBytes));
+    }
+
+    /** With no room for more dead letters, only those themselves may go. */
+    private static boolean isBarred(Lane.Kind kind, long letterBytes) {
+        long most = SubscriptionFlow.MAX_LETTER_BYTES;
+        return kind != Lane.Kind.REPLAY && letterBytes >= (kind == Lane.Kind.BACKFILL ? most / 2 : most);
+    }
+
+    /** Changes follow the snapshot that they change. */
     private Optional<LaneReader> laneFor(Lane.Kind kind, long letterBytes) {
-        if (kind != Lane.Kind.REPLAY
-                && letterBytes
-                        >= (kind == Lane.Kind.BACKFILL
-                                ? SubscriptionFlow.MAX_LETTER_BYTES / 2
-                                : SubscriptionFlow.MAX_LETTER_BYTES)) {
+        if (isBarred(kind, letterBytes)) {
             return Optional.empty();
         }
         if (kind != Lane.Kind.LIVE) {
@@ -214,6 +237,7 @@ final class Dispatcher {
 
     private void conclude(Chunk chunk, Chunk.State state, @Nullable String reason) throws IOException {
         outstanding.settle(chunk, state, reason);
+        releaseRoom();
         boolean refusals = false;
         for (Chunk confirmed : outstanding.takeConfirmed()) {
             confirmed.reader.confirm(confirmed);
@@ -236,6 +260,7 @@ final class Dispatcher {
                 throw e;
             }
         }
+        releaseRoom();
         noteRewindWindow();
     }
 

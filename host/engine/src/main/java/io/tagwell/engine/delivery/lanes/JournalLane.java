@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,8 +70,6 @@ final class JournalLane extends LaneReader {
     private @Nullable Scope scope;
     /** Where the model lacked what the subscription names: the first later scope that has it. */
     private @Nullable Scope standIn;
-    /** A message that waits for a change before it. */
-    private @Nullable Routed peeked;
 
     /** @param seeds null for a lane that catches up */
     JournalLane(
@@ -122,6 +121,10 @@ final class JournalLane extends LaneReader {
         return scope;
     }
 
+    Scope scopeAt(long sequence) throws IOException {
+        return scopes.at(sequence);
+    }
+
     /** Under today's model. */
     Scope latest() throws IOException {
         return watch != null ? watch.latest() : scope();
@@ -159,25 +162,28 @@ final class JournalLane extends LaneReader {
 
     @Override
     @Nullable
-    Item nextItem() throws IOException {
+    Item nextItem(LongPredicate room) throws IOException {
         if (dropWaits || isWaitingForModel()) {
             dropWaits = false;
             return null;
         }
         // The router offers all that is before a change first, and shows the change before it offers what follows.
         ModelChange change = nextChange();
-        peeked = peeked != null ? peeked : feed.poll();
-        Routed message = peeked;
+        Routed message = feed.poll();
         if (message == null) {
             return change == null || feed.hasMore() ? null : itemOf(change);
         }
         change = change != null ? change : nextChange();
         if (change != null && change.sequence() < message.sequence()) {
+            feed.giveBack(message);
             return itemOf(change);
         }
-        Item item = itemOf(message);
-        peeked = item == null ? message : null;
-        return item;
+        Scope under = scopeForMessages();
+        if (under == null || !room.test(message.bytes())) {
+            feed.giveBack(message);
+            return null;
+        }
+        return itemOf(message, under);
     }
 
     private @Nullable ModelChange nextChange() {
@@ -191,7 +197,7 @@ final class JournalLane extends LaneReader {
                 && scope != null
                 && scope.fault() != null
                 && watch.latest().fault() != null
-                && (peeked != null || feed.hasMore());
+                && feed.hasMore();
     }
 
     /** Null while there is none that has what the subscription names. */
@@ -264,8 +270,9 @@ final class JournalLane extends LaneReader {
         Effects effects = new Effects();
         Iterator<Draft> drafts = Collections.emptyIterator();
         if (values != null && seeds != null) {
-            Map<String, Cells> seed = seeds.at(change.sequence())
-                    .orElseGet(() -> Seeds.of(hub.dictionary(), before, after, change.sequence()));
+            // In this order: the router may still be at the change, and goes on only once it has saved them.
+            Map<String, Cells> current = Seeds.of(hub.dictionary(), before, after, change.sequence());
+            Map<String, Cells> seed = seeds.at(change.sequence()).orElse(current);
             seed.forEach((topic, cells) ->
                     effects.add(values.change(topic, values.of(topic).with(cells))));
             List<String> topics = values.topics();
@@ -301,9 +308,7 @@ final class JournalLane extends LaneReader {
         Chunk chunk = new Chunk(this, done);
         Consumer<Routed> giveUp = skipped.andThen(message -> passOver(message, chunk));
         try {
-            Optional.ofNullable(peeked).ifPresent(giveUp);
-            peeked = null;
-            feed.skip(Math.min(excess, atMost) - chunk.messages, giveUp);
+            feed.skip(Math.min(excess, atMost), giveUp);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -332,7 +337,7 @@ final class JournalLane extends LaneReader {
 
     @Override
     boolean hasMoreItems() {
-        return !isWaitingForModel() && (peeked != null || feed.hasMore() || nextChange() != null);
+        return !isWaitingForModel() && (feed.hasMore() || nextChange() != null);
     }
 
     @Override
@@ -347,7 +352,6 @@ final class JournalLane extends LaneReader {
         super.rewind();
         feed.rewind();
         takenMessages = 0;
-        peeked = null;
         dropWaits = false;
         if (modelThrough > done.wholeSequence()) {
             modelThrough = done.wholeSequence();

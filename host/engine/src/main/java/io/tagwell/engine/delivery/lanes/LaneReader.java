@@ -6,6 +6,7 @@ import io.tagwell.engine.delivery.store.LaneRecord;
 import io.tagwell.engine.delivery.store.Mark;
 import io.tagwell.store.state.Changes;
 import java.io.IOException;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one lane in chunks, and keeps its cursor. Its subscription's lock guards it. */
@@ -25,14 +26,24 @@ abstract sealed class LaneReader permits JournalLane, StoredLane, BackfillLane {
     /** One that did not fit in the last chunk whole. */
     private @Nullable Item item;
 
+    /** The size of that item, if it is large. */
+    private long largeBytes;
+
+    /** The size of the next item, if there was no room for it. */
+    private long awaitedBytes;
+
     LaneReader(LaneRecord record) {
         lane = record.lane();
         done = record.done();
         delivered = done;
     }
 
-    /** The next item, or null if the chunk is to end here. */
-    abstract @Nullable Item nextItem() throws IOException;
+    /**
+     * The next item, or null if the chunk is to end here.
+     *
+     * @param room is asked once, with the item's bytes. If it says no, the item is not taken, nor kept in memory.
+     */
+    abstract @Nullable Item nextItem(LongPredicate room) throws IOException;
 
     /** Whether an item follows those that were taken. */
     abstract boolean hasMoreItems();
@@ -46,9 +57,11 @@ abstract sealed class LaneReader permits JournalLane, StoredLane, BackfillLane {
     final @Nullable Chunk fill(ChunkFiller filler, long maxCells) throws IOException {
         filler.begin(maxCells);
         Chunk chunk = new Chunk(this, done);
+        InFlightBudget.Share share = filler.share();
+        LongPredicate room = bytes -> takeRoom(share, bytes);
         int items = 0;
         while (items < MAX_ITEMS_PER_CHUNK && !filler.isFull(chunk)) {
-            Item current = item != null ? item : nextItem();
+            Item current = item != null ? item : isWorthReading(share) ? nextItem(room) : null;
             item = current;
             if (current == null || !addRows(current, chunk, filler)) {
                 break;
@@ -56,10 +69,32 @@ abstract sealed class LaneReader permits JournalLane, StoredLane, BackfillLane {
             chunk.effects.addAll(current.effects);
             chunk.end = Mark.through(current.sequence);
             chunk.messages += current.message ? 1 : 0;
+            chunk.largeBytes += largeBytes;
+            largeBytes = 0;
             item = null;
             items++;
         }
         return items > 0 || !chunk.rows.isEmpty() || !chunk.unaddressed.isEmpty() ? chunk : null;
+    }
+
+    private boolean isWorthReading(InFlightBudget.Share share) {
+        awaitedBytes = awaitedBytes == 0 || share.hasRoomFor(awaitedBytes) ? 0 : awaitedBytes;
+        return awaitedBytes == 0;
+    }
+
+    private boolean takeRoom(InFlightBudget.Share share, long bytes) {
+        if (bytes <= InFlightBudget.LARGE_BYTES) {
+            return true;
+        }
+        boolean granted = share.take(bytes);
+        largeBytes = granted ? bytes : 0;
+        awaitedBytes = granted ? 0 : bytes;
+        return granted;
+    }
+
+    /** What the item that has been begun counts against the {@link InFlightBudget}. */
+    final long largeBytes() {
+        return largeBytes;
     }
 
     /** Adds the rest of an item. False if the chunk is full first. */
@@ -102,6 +137,8 @@ abstract sealed class LaneReader permits JournalLane, StoredLane, BackfillLane {
         delivered = done;
         resumed = false;
         openChunks = 0;
+        largeBytes = 0;
+        awaitedBytes = 0;
         item = null;
     }
 
@@ -116,6 +153,9 @@ abstract sealed class LaneReader permits JournalLane, StoredLane, BackfillLane {
 
     /** That record is on disk. */
     void saved(LaneRecord record) {}
+
+    /** Adds what deletes those of the lane's own data that its cursor has passed. */
+    void deletePassed(Changes changes) {}
 
     /** Adds what deletes the lane's own data. */
     void delete(Changes changes) {}

@@ -90,10 +90,7 @@ final class ModelWatch implements TopicTest {
                 seeds.save(change.sequence(), Seeds.of(around.hub().dictionary(), before, latest, change.sequence()));
             }
         } catch (IOException e) {
-            scopes.warnings()
-                    .accept(
-                            "The values of the topics that the model has added cannot be saved, so rows that wait may lack some: "
-                                    + e.getMessage());
+            scopes.warnings().accept(Seeds.NOT_SAVED + e.getMessage());
         }
         around.hub().router().rematch();
         wake.run();

@@ -38,6 +38,7 @@ final class Outstanding {
     void settle(Chunk chunk, Chunk.State state, @Nullable String firstReason) {
         chunk.state = state;
         chunk.rows = List.of();
+        chunk.largeBytes = 0;
         chunk.unaddressed.clear();
         if (state == Chunk.State.DOUBTED) {
             doubt = doubtedRows == 0 ? firstReason : doubt;
@@ -79,6 +80,10 @@ final class Outstanding {
     /** Why every row is refused, until one lands. */
     Optional<String> doubt() {
         return Optional.ofNullable(doubt);
+    }
+
+    long largeBytes() {
+        return chunks.stream().mapToLong(chunk -> chunk.largeBytes).sum();
     }
 
     boolean isEmpty() {

@@ -20,6 +20,9 @@ import java.util.Optional;
  * change days later, and its full rows then start from these.
  */
 final class Seeds {
+    static final String NOT_SAVED =
+            "The values of the topics that the model has added cannot be saved, so rows that wait may lack some: ";
+
     private final StateStore store;
     private final String prefix;
 

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,11 +71,15 @@ final class StoredLane extends LaneReader {
 
     @Override
     @Nullable
-    Item nextItem() throws IOException {
+    Item nextItem(LongPredicate room) throws IOException {
         if (!hasMoreItems()) {
             return null;
         }
         RowContent row = rowAfter(taken);
+        if (row != null && !room.test(row.weight())) {
+            page = List.of();
+            return null;
+        }
         List<Draft> drafts = row == null ? List.of() : List.of(draftOf(row));
         return new Item(epoch, ++taken, false, drafts.iterator());
     }
@@ -129,6 +134,7 @@ final class StoredLane extends LaneReader {
     @Override
     void rewind() {
         super.rewind();
+        page = List.of();
         taken = done.wholeSequence();
     }
 

@@ -12,16 +12,18 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Surroundings {
     private final HubServices hub;
     private final Historian historian;
+    private final InFlightBudget inFlight;
     private final Set<ModelWatch> watches = ConcurrentHashMap.newKeySet();
 
-    public Surroundings(HubServices hub, Historian historian) {
+    public Surroundings(HubServices hub, Historian historian, long heapBytes) {
+        inFlight = new InFlightBudget(heapBytes);
         this.hub = hub;
         this.historian = historian;
     }
 
     /** Call it once, before any lane is opened. */
     public void followModels() {
-        hub.models().onChange(change -> watches.forEach(watch -> watch.changed(change)));
+        var unused = hub.models().onChange(change -> watches.forEach(watch -> watch.changed(change)));
     }
 
     public HubServices hub() {
@@ -30,6 +32,10 @@ public final class Surroundings {
 
     Historian historian() {
         return historian;
+    }
+
+    InFlightBudget inFlight() {
+        return inFlight;
     }
 
     Set<ModelWatch> watches() {

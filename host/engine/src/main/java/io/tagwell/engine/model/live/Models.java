@@ -61,6 +61,7 @@ public final class Models {
     private final Map<WorldId, NavigableMap<Long, Generation>> timelines = new ConcurrentHashMap<>();
 
     private final Map<WorldId, Attempt> attempts = new ConcurrentHashMap<>();
+    private final Map<Object, Long> keptFrom = new ConcurrentHashMap<>();
     private final Queue<ModelStore.Placed> unsaved = new ConcurrentLinkedQueue<>();
     private final List<Consumer<ModelChange>> listeners = new CopyOnWriteArrayList<>();
     private final ReentrantLock changing = new ReentrantLock();
@@ -157,9 +158,12 @@ public final class Models {
     /**
      * Adds a listener for each later change. It runs on the router's thread before any later record is routed, so it
      * must be quick and must not wait for the router. By then {@link #at} gives the new world without compiling.
+     *
+     * @return what removes the listener
      */
-    public void onChange(Consumer<ModelChange> listener) {
+    public Runnable onChange(Consumer<ModelChange> listener) {
         listeners.add(listener);
+        return () -> listeners.remove(listener);
     }
 
     /**
@@ -269,8 +273,12 @@ public final class Models {
         if (last == null || last.getValue().number() < generation.number()) {
             compiled.inForce(generation, own == null ? null : own.world());
             place(generation, sequence);
-            unsaved.add(new ModelStore.Placed(generation, sequence));
-            listeners.forEach(listener -> listener.accept(generation.at(sequence)));
+            try {
+                listeners.forEach(listener -> listener.accept(generation.at(sequence)));
+            } finally {
+                // Not before: a start tells the listeners again only of a change whose place was not saved.
+                unsaved.add(new ModelStore.Placed(generation, sequence));
+            }
         }
         if (own != null) {
             attempts.remove(id, own);
@@ -289,6 +297,13 @@ public final class Models {
         }
     }
 
+    /** Keeps the generations in force from this sequence on, even where the journal is let go, until the result is run. */
+    public Runnable keepFrom(long sequence) {
+        Object keeper = new Object();
+        keptFrom.put(keeper, sequence);
+        return () -> keptFrom.remove(keeper);
+    }
+
     /**
      * Deletes the generations that were no longer in force at this sequence.
      *
@@ -299,8 +314,9 @@ public final class Models {
             return;
         }
         try {
+            long oldest = keptFrom.values().stream().reduce(through, Math::min);
             for (NavigableMap<Long, Generation> timeline : timelines.values()) {
-                Long needed = timeline.floorKey(through);
+                Long needed = timeline.floorKey(oldest);
                 while (needed != null && timeline.firstKey() < needed) {
                     compiled.forget(timeline.pollFirstEntry().getValue());
                     littered = true;
