@@ -102,7 +102,7 @@ final class ClientCommand {
             if (json) {
                 out.println(Printable.escape(reply.toString()));
             } else {
-                StatusCommand.printList("Clients", reply.path("clients"), KEYS, out);
+                new Layout(out).list("Clients", reply.path("clients"), KEYS);
             }
             return 0;
         }

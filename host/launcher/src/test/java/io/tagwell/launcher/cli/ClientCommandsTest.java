@@ -121,6 +121,50 @@ class ClientCommandsTest {
     }
 
     @Test
+    void statusIndentsWhatIsNestedAndGivesSizesAndTimesTheirUnits() {
+        answer("""
+                {"host":{"name":"line 1","obstacle":null,"warnings":["one\\u001b","two"],
+                         "disk":{"freeBytes":5368709120,"journalBytes":12,"secondsUntilReserve":93600}},
+                 "broker":{"listeners":[{"scheme":"mqtt","port":1883,"encrypted":false}],"clients":0,
+                           "counters":{"connects":3,"connectRefused":{"throttled":0,"maxClients":2},
+                                       "notRetained":{"limit":0}}},
+                 "sources":[{"id":"src_1","name":"plc","status":"Running","warnings":["slow"]}],"destinations":[],
+                 "decoders":[{"format":"sparkplug","status":"Running","backlog":0,"counters":{"births":1}}]}""");
+
+        assertThat(run("status")).isZero();
+        assertThat(out.toString()).isEqualTo("""
+                Host
+                  Name  line 1
+                  Warnings
+                    one\\u001b
+                    two
+                  Disk
+                    Free size           5.0 GiB
+                    Journal size        12 B
+                    Time until reserve  1 d 2 h
+                Broker
+                  Clients  0
+                  Listeners
+                    Scheme  Port  Encrypted
+                    mqtt    1883  no
+                  Counters
+                    Connects  3
+                    Connect refused
+                      Max clients  2
+                Sources
+                  Id     Name  Status   Error
+                  src_1  plc   Running  -
+                Destinations
+                  none
+                Decoders
+                  Format     Status   Backlog  Error
+                  sparkplug  Running  0        -
+                Warnings
+                  src_1: slow
+                """);
+    }
+
+    @Test
     void problemDocumentBecomesOneLine() {
         replies.add(new Reply(404, "{\"detail\":\"There is no series t\\nx.\"}"));
         assertFails("tagwell: There is no series t\\nx.", "history", "--topic", "t");
