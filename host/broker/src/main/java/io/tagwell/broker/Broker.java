@@ -63,7 +63,8 @@ public final class Broker implements BrokerControl, AutoCloseable {
         loopEvents = new DeferredEvents(events);
         try {
             exchange = Exchange.start(
-                    new Exchange.Services(services.storage(), services.access(), loopEvents, services.clock()),
+                    new Exchange.Services(
+                            services.storage(), services.access(), loopEvents, services.clock(), services.heapBytes()),
                     settings,
                     this::post);
         } catch (IOException | RuntimeException e) {

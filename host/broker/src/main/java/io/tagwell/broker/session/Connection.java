@@ -33,6 +33,7 @@ public final class Connection {
     private final String clientId;
     private final boolean assignedId;
     private final long token;
+    private final Aliases aliases;
     private final Sender sender;
     private final Replies replies;
     private final Inlet changes;
@@ -72,7 +73,8 @@ public final class Connection {
         expirySeconds = opened.expirySeconds();
         since = Instant.ofEpochMilli(opened.at());
         rights = principal.rights(clientId);
-        sender = new Sender(context, link, this, connect);
+        aliases = new Aliases(context.aliasMemory, connect.wishes());
+        sender = new Sender(context, link, this, connect, aliases);
         replies = new Replies(context.loop, lobby.budget, this::proceed);
         changes = context.recorder.inlet();
     }
@@ -82,7 +84,7 @@ public final class Connection {
         HubSettings.BrokerLimits limits = context.limits();
         serving = new Serving(
                 session,
-                new Intake(context, this, replies, rate, session),
+                new Intake(context, this, replies, rate, session, aliases),
                 new Subscriber(context, this, replies, session));
         sender.send(new ServerPacket.Welcome(
                 session.born != token,
@@ -90,7 +92,7 @@ public final class Connection {
                 expirySeconds,
                 limits.receiveMaximum(),
                 limits.maxPacketBytes(),
-                limits.topicAliasMaximum()));
+                aliases.offer(limits.topicAliasMaximum())));
         session.attach(this, sequence);
         context.loop.execute(this::proceed);
     }
@@ -313,6 +315,7 @@ public final class Connection {
         closed = true;
         held.clear();
         link.close();
+        aliases.close();
         Serving was = serving;
         if (was != null) {
             was.subscriber().abandon();

@@ -29,6 +29,11 @@ final class Context {
     final LargeDecoding decoding;
     final LargePayloads payloads = new LargePayloads();
 
+    // Apart, so that a flood of one kind refuses nothing of another.
+    final MemoryPool subscriptionMemory;
+    final MemoryPool willMemory;
+    final MemoryPool aliasMemory;
+
     /** The backlogs that follow the tail, by their filters. */
     final FilterIndex<Backlog> listening = new FilterIndex<>();
 
@@ -60,6 +65,9 @@ final class Context {
         errands = new Errands(loop, readers, events);
         recorder = new Recorder(storage, loop);
         decoding = new LargeDecoding(loop, decoder);
+        subscriptionMemory = new MemoryPool("subscriptions", services.heapBytes() / 4);
+        willMemory = new MemoryPool("wills", services.heapBytes() / 16);
+        aliasMemory = new MemoryPool("topic aliases", services.heapBytes() / 16);
     }
 
     HubSettings.BrokerLimits limits() {

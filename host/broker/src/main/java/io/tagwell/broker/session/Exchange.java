@@ -47,8 +47,16 @@ public final class Exchange {
     /** How many batches of the journal may wait for the loop. */
     private static final int BATCHES_AHEAD = 4;
 
-    /** The parts of the hub that the broker is built on. */
-    public record Services(BrokerStorage storage, Access access, Events events, Clock clock) {}
+    /**
+     * The parts of the hub that the broker is built on.
+     *
+     * @param heapBytes what the memory of subscriptions, wills and aliases is limited by
+     */
+    public record Services(BrokerStorage storage, Access access, Events events, Clock clock, long heapBytes) {
+        public Services(BrokerStorage storage, Access access, Events events, Clock clock) {
+            this(storage, access, events, clock, Runtime.getRuntime().maxMemory());
+        }
+    }
 
     private final Context context;
     private final Sessions sessions;

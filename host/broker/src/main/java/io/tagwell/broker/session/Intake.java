@@ -16,9 +16,7 @@ import io.tagwell.engine.ingest.Outcome;
 import io.tagwell.engine.records.Envelope;
 import io.tagwell.engine.records.Origin;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +33,7 @@ final class Intake {
     private final boolean saved;
     private final boolean v5;
     private final HubSettings.BrokerLimits promised;
-    private final Map<Integer, String> aliases = new HashMap<>(0);
+    private final Aliases aliases;
 
     /** The QoS 2 packet ids that are taken, ahead of the journal. */
     private final Set<Integer> received;
@@ -47,7 +45,8 @@ final class Intake {
     private boolean inletFailed;
     private int unacknowledged;
 
-    Intake(Context context, Connection connection, Replies replies, RateLimit rate, Session session) {
+    Intake(Context context, Connection connection, Replies replies, RateLimit rate, Session session, Aliases aliases) {
+        this.aliases = aliases;
         this.context = context;
         this.connection = connection;
         this.replies = replies;
@@ -136,20 +135,24 @@ final class Intake {
     private @Nullable Message withTopic(ClientPacket.Publish packet) {
         Message message = packet.message();
         int alias = packet.alias();
-        if (alias == 0 || alias > promised.topicAliasMaximum()) {
+        if (alias == 0 || alias > aliases.maxIncoming()) {
             connection.violate(
                     BrokerCounter.PROTOCOL_ERROR,
                     Reason.TOPIC_ALIAS_INVALID,
-                    "A topic alias must be from 1 to " + promised.topicAliasMaximum());
+                    aliases.maxIncoming() == 0
+                            ? "The connection was offered no topic aliases"
+                            : "A topic alias must be from 1 to " + aliases.maxIncoming());
             return null;
         }
         if (!message.topic().isEmpty()) {
-            if (alias != ClientPacket.ABSENT) {
-                aliases.put(alias, message.topic());
+            if (alias != ClientPacket.ABSENT && !aliases.define(alias, message.topic())) {
+                connection.violate(
+                        BrokerCounter.NO_ROOM_FOR_ALIAS, Reason.QUOTA_EXCEEDED, context.aliasMemory.shortage());
+                return null;
             }
             return message;
         }
-        String topic = aliases.get(alias);
+        String topic = aliases.topicOf(alias);
         if (topic == null) {
             connection.violate(
                     BrokerCounter.PROTOCOL_ERROR,

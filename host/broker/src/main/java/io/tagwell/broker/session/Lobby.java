@@ -103,6 +103,14 @@ final class Lobby {
                         Reason.NOT_AUTHORIZED,
                         "The client may not publish to its will's topic");
             }
+            if (!sessions.wills.hasRoomFor(connect.will(), sessions.get(clientId))) {
+                return refuse(
+                        link,
+                        connect,
+                        BrokerCounter.NO_ROOM_FOR_WILL,
+                        Reason.QUOTA_EXCEEDED,
+                        context.willMemory.shortage());
+            }
         }
         if (before != null) {
             context.count(BrokerCounter.TAKEN_OVER, 1);
@@ -121,6 +129,7 @@ final class Lobby {
                 connect.will());
         Connection connection = new Connection(context, this, link, connect, principal, opened);
         connections.put(clientId, connection);
+        sessions.wills.promise(opened);
         context.recorder.append(opened, connection::closeForStorage);
         return connection;
     }
@@ -200,6 +209,7 @@ final class Lobby {
     void left(Connection connection, boolean withWill, boolean expected, String cause) {
         String clientId = connection.clientId();
         connections.remove(clientId);
+        sessions.wills.endPromise(connection.token());
         long expiry = connection.expirySeconds();
         if (expiry > 0
                 && !expected

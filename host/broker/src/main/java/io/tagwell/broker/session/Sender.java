@@ -7,13 +7,10 @@ import io.tagwell.broker.packet.ServerPacket;
 import io.tagwell.broker.packet.Sizes;
 import io.tagwell.broker.packet.Step;
 import io.tagwell.engine.broker.BrokerCounter;
-import java.util.HashMap;
-import java.util.Map;
 
 /** Puts packets on one connection, within what its client has said it can take. */
 final class Sender {
     private static final byte[] NO_TOPIC = {};
-    private static final int MAX_ALIASES = 256;
     private static final int MAX_TEXT_CHARS = 250;
 
     /** A packet with the longest reason string is smaller than this. */
@@ -24,12 +21,13 @@ final class Sender {
     private final Connection connection;
     private final Protocol protocol;
     private final ClientPacket.Wishes wishes;
-    private final Map<String, Integer> aliases = new HashMap<>(0);
+    private final Aliases aliases;
 
     /** SUBACKs that have taken effect and not left, which no message may overtake. */
     private int overdueAnswers;
 
-    Sender(Context context, Link link, Connection connection, ClientPacket.Connect connect) {
+    Sender(Context context, Link link, Connection connection, ClientPacket.Connect connect, Aliases aliases) {
+        this.aliases = aliases;
         this.context = context;
         this.link = link;
         this.connection = connection;
@@ -50,8 +48,8 @@ final class Sender {
         if (!connection.mayReceive(message.topic())) {
             return false;
         }
-        Integer known = aliases.isEmpty() ? null : aliases.get(message.topic());
-        int next = aliases.size() < Math.min(MAX_ALIASES, wishes.topicAliasMaximum()) ? aliases.size() + 1 : 0;
+        Integer known = aliases.known(message.topic());
+        int next = aliases.next();
         ServerPacket.Deliver packet = packet(
                 message, flight, known != null ? NO_TOPIC : message.encodedTopic(), known != null ? known : next);
         if (!fits(packet)) {
@@ -65,7 +63,7 @@ final class Sender {
             return false;
         }
         if (known == null && packet.alias() > 0) {
-            aliases.put(message.topic(), next);
+            aliases.sent(message.topic(), next);
         }
         if (message.isCommand()) {
             // Or the system would go on offering it to a client that we have given up.

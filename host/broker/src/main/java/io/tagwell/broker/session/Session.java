@@ -18,7 +18,7 @@ final class Session implements Backlog.Reader {
 
     final String clientId;
     final String owner;
-    final Subscriptions subscriptions = new Subscriptions();
+    final Subscriptions subscriptions;
     final Backlog backlog;
     final Window window;
 
@@ -64,6 +64,7 @@ final class Session implements Backlog.Reader {
         this.clientId = clientId;
         this.owner = owner;
         this.born = born;
+        subscriptions = new Subscriptions(context.subscriptionMemory);
         backlog = new Backlog(context, this);
         window = new Window(context, this, all.retained);
         scan = new RetainedScan(context, all.retained, this::pump);

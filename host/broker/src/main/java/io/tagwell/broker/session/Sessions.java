@@ -192,6 +192,7 @@ final class Sessions {
         wills.bringForward(session.token, at);
         session.groups.values().forEach(group -> leaveGroup(session, group));
         session.backlog.close();
+        session.subscriptions.close();
         byClientId.remove(session.clientId);
         changed(session);
     }

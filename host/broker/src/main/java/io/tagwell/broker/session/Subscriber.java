@@ -24,6 +24,8 @@ final class Subscriber {
     private static final int USUAL_LEVELS = 16;
     private static final int USUAL_CHARS = 256;
 
+    private record Unapplied(Outcome reply, long promisedBytes) {}
+
     private final Context context;
     private final Connection connection;
     private final Replies replies;
@@ -32,7 +34,13 @@ final class Subscriber {
     private final Set<String> filters = new HashSet<>(0);
 
     /** The replies whose changes have not come back, in order. */
-    private final Deque<Outcome> unapplied = new ArrayDeque<>(0);
+    private final Deque<Unapplied> unapplied = new ArrayDeque<>(0);
+
+    /** The memory of the filters that are granted, until their session counts them. */
+    private final MemoryPool.Share promised;
+
+    /** How much of that is for the packet that is being taken. */
+    private long packetBytes;
 
     /** What its filters count against the limit. */
     private long weight;
@@ -41,6 +49,7 @@ final class Subscriber {
         this.context = context;
         this.connection = connection;
         this.replies = replies;
+        promised = context.subscriptionMemory.share();
         session.subscriptions.all().forEach(subscription -> note(subscription.text()));
     }
 
@@ -106,6 +115,15 @@ final class Subscriber {
                     text,
                     "The client is at Broker:Limits:MaxSubscriptions, " + most);
         }
+        if (!filters.contains(text)) {
+            long bytes = Subscription.bytesOf(text);
+            MemoryPool memory = context.subscriptionMemory;
+            if (!memory.hasRoomFor(bytes)) {
+                return refuse(BrokerCounter.NO_ROOM_FOR_SUBSCRIPTION, Reason.QUOTA_EXCEEDED, text, memory.shortage());
+            }
+            promised.add(bytes);
+            packetBytes += bytes;
+        }
         note(text);
         int qos = text.startsWith(Subscription.SHARE) ? Math.min(request.qos(), SharedGroup.MAX_QOS) : request.qos();
         Subscription.Options options = new Subscription.Options(
@@ -150,7 +168,8 @@ final class Subscriber {
                 }
             }
         };
-        unapplied.add(reply);
+        unapplied.add(new Unapplied(reply, packetBytes));
+        packetBytes = 0;
         // After a failure the later changes of this connection must not be taken for this one.
         connection.changes().change(Recorder.record(change), context.recorder.outcome(connection::closeForStorage));
     }
@@ -158,13 +177,16 @@ final class Subscriber {
     /** The oldest change has taken effect. */
     void applied() {
         connection.sender().holdForAnswer(1);
-        unapplied.remove().stored();
+        Unapplied oldest = unapplied.remove();
+        promised.add(-oldest.promisedBytes());
+        oldest.reply().stored();
     }
 
     /** Nothing more will be applied for this connection. */
     void abandon() {
         IOException closed = new IOException("The connection is closed");
-        unapplied.forEach(reply -> reply.failed(closed));
+        promised.release();
+        unapplied.forEach(change -> change.reply().failed(closed));
         unapplied.clear();
     }
 }

@@ -17,9 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 record Subscription(String text, TopicFilter filter, String workspace, Options options, long since, long retainedAt) {
     static final String SHARE = "$share/";
+    private static final long LEVEL_BYTES = 450;
+    private static final long CHAR_BYTES = 6;
+    private static final long GROUP_BYTES = 1000;
 
     /** @param identifier 0 for none */
     record Options(int qos, boolean noLocal, boolean retainAsPublished, int retainHandling, int identifier) {}
+
+    /** The memory that one takes, by estimate. Each level is a node in up to two indexes, and the text has several copies. */
+    static long bytesOf(String text) {
+        long levels = 1 + text.chars().filter(c -> c == '/').count();
+        return (text.startsWith(SHARE) ? GROUP_BYTES : 0) + LEVEL_BYTES * (1 + levels) + CHAR_BYTES * text.length();
+    }
 
     /** @throws IllegalArgumentException if the text is not a filter */
     static TopicFilter filterOf(String text) {

@@ -16,7 +16,12 @@ final class Subscriptions {
     private static final int INDEXED_FROM = 8;
 
     private final Map<String, Subscription> byText = new LinkedHashMap<>(2);
+    private final MemoryPool.Share memory;
     private @Nullable FilterIndex<Subscription> index;
+
+    Subscriptions(MemoryPool pool) {
+        memory = pool.share();
+    }
 
     /** How to send a message that one or more subscriptions match. */
     record Terms(int qos, boolean retain, int[] identifiers) {
@@ -70,6 +75,7 @@ final class Subscriptions {
     void put(Subscription subscription) {
         remove(subscription.text());
         byText.put(subscription.text(), subscription);
+        memory.add(Subscription.bytesOf(subscription.text()));
         if (index != null) {
             index.add(subscription.filter(), subscription);
         } else if (byText.size() >= INDEXED_FROM) {
@@ -82,10 +88,18 @@ final class Subscriptions {
     @Nullable
     Subscription remove(String text) {
         Subscription removed = byText.remove(text);
+        if (removed != null) {
+            memory.add(-Subscription.bytesOf(text));
+        }
         if (removed != null && index != null) {
             index.remove(removed.filter(), removed);
         }
         return removed;
+    }
+
+    /** Their session has ended. */
+    void close() {
+        memory.release();
     }
 
     /** Overlapping subscriptions get one copy, at the highest of their QoS. Null if none wants the message. */

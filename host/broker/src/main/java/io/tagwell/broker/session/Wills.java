@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The wills of connections, from their start until they are published, withdrawn or cancelled. */
 final class Wills {
     private static final String PREFIX = "will/";
+    private static final int OVERHEAD_BYTES = 400;
     private static final long CONNECTED = Long.MAX_VALUE;
 
     /** @param dueAt when it is to be published */
@@ -36,6 +37,9 @@ final class Wills {
 
     private final Set<Long> changed = new HashSet<>();
 
+    /** The memory of those that are admitted, and not yet back from the journal. */
+    private final Map<Long, Long> promised = new HashMap<>();
+
     Wills(Context context) {
         this.context = context;
     }
@@ -48,14 +52,47 @@ final class Wills {
         changed.clear();
     }
 
+    private static long bytesOf(ClientPacket.LastWill will) {
+        Message message = will.message();
+        return OVERHEAD_BYTES
+                + 2L * message.topic().length()
+                + message.payload().length
+                + will.envelope().properties().length;
+    }
+
+    /** @param former the client's session, if it has one: the will of that is about to make room */
+    boolean hasRoomFor(ClientPacket.LastWill will, @Nullable Session former) {
+        Will replaced = former == null ? null : byToken.get(former.token);
+        return context.willMemory.hasRoomFor(bytesOf(will) - (replaced == null ? 0 : bytesOf(replaced.content())));
+    }
+
+    /** Counts a will from its admission, so that many connections at once cannot pass the limit together. */
+    void promise(Change.Opened opened) {
+        if (opened.will() != null) {
+            promised.put(opened.token(), bytesOf(opened.will()));
+            context.willMemory.add(bytesOf(opened.will()));
+        }
+    }
+
+    /** The will is declared, or its connection has ended first. */
+    void endPromise(long token) {
+        Long bytes = promised.remove(token);
+        if (bytes != null) {
+            context.willMemory.add(-bytes);
+        }
+    }
+
     void declare(Change.Opened opened) {
+        endPromise(opened.token());
         if (opened.will() != null) {
             put(opened.token(), new Will(opened.clientId(), opened.owner(), opened.will(), CONNECTED));
         }
     }
 
     private void put(long token, Will will) {
-        byToken.put(token, will);
+        if (byToken.put(token, will) == null) {
+            context.willMemory.add(bytesOf(will.content()));
+        }
         changed.add(token);
         if (will.dueAt() != CONNECTED) {
             waiting.add(token);
@@ -86,7 +123,9 @@ final class Wills {
     }
 
     void remove(long token) {
-        if (byToken.remove(token) != null) {
+        Will removed = byToken.remove(token);
+        if (removed != null) {
+            context.willMemory.add(-bytesOf(removed.content()));
             waiting.remove(token);
             changed.add(token);
         }

@@ -48,6 +48,9 @@ final class Rig implements AutoCloseable {
     Engine engine;
     Exchange exchange;
 
+    /** For the next start of the broker. */
+    long heapBytes = 1 << 30;
+
     private final List<Device> devices = new ArrayList<>();
     private final Clock clock;
     private volatile Duration ahead = Duration.ZERO;
@@ -101,7 +104,7 @@ final class Rig implements AutoCloseable {
     void startBroker() throws IOException {
         loop = new LinkedBlockingQueue<>();
         exchange = Exchange.start(
-                new Exchange.Services(engine.brokerStorage(), access, this::record, clock),
+                new Exchange.Services(engine.brokerStorage(), access, this::record, clock, heapBytes),
                 settings.broker(),
                 loop::add);
     }
