@@ -77,7 +77,7 @@ final class UserCommand {
         @Override
         public Integer call() throws IOException {
             JsonNode users = hub.connect().get(ROUTE, Map.of(), "users").path("users");
-            StatusCommand.printList("Users", users, KEYS, hub.commandLine().getOut());
+            new Layout(hub.commandLine().getOut()).list("Users", users, KEYS);
             return 0;
         }
     }
