@@ -200,6 +200,10 @@ class AccessIT {
         String authority = admin.call("GET", "/api/tls/ca.crt").expect(200).body();
         HttpResponse<String> before = health(port, authority);
         assertThat(before.statusCode()).isEqualTo(200);
+        String user = "{'name':'tls','password':'orange press 7'%s}";
+        admin.call("POST", "/api/users", json(user.formatted(",'role':'viewer'"))).expect(201);
+        HttpRequest.Builder signIn = overTls(port, "/api/session").POST(HttpRequest.BodyPublishers.ofString(json(user.formatted(""))));
+        assertThat(send(signIn, authority).headers().firstValue("Set-Cookie").orElseThrow()).startsWith("__Host-").endsWith("; Secure");
 
         change("{'Broker':{'PublicHost':'hub.example'}}").expect(200);
         assertThat(admin.get("/api/tls").path("names").toString()).contains("hub.example");
@@ -235,6 +239,14 @@ class AccessIT {
     }
 
     private static HttpResponse<String> health(int port, String authority) throws Exception {
+        return send(overTls(port, "/api/health"), authority);
+    }
+
+    private static HttpRequest.Builder overTls(int port, String path) {
+        return HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path)).timeout(Duration.ofMinutes(1));
+    }
+
+    private static HttpResponse<String> send(HttpRequest.Builder request, String authority) throws Exception {
         KeyStore anchors = KeyStore.getInstance("PKCS12");
         anchors.load(null, null);
         anchors.setCertificateEntry(
@@ -245,10 +257,7 @@ class AccessIT {
         trust.init(anchors);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, trust.getTrustManagers(), null);
-        HttpRequest request = HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + "/api/health"))
-                .timeout(Duration.ofMinutes(1))
-                .build();
-        return HttpClient.newBuilder().sslContext(context).build().send(request, HttpResponse.BodyHandlers.ofString());
+        return HttpClient.newBuilder().sslContext(context).build().send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 
     private static JsonNode create(String client) {

@@ -3,6 +3,7 @@ package io.tagwell.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tagwell.it.harness.Events;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.it.harness.Browser;
 import io.tagwell.it.harness.Distribution;
@@ -174,7 +175,7 @@ class UsersIT {
         for (String route : List.of(
                 "POST /api/publish",
                 "GET /api/history",
-                "GET /api/history/chart",
+                "GET /api/history/chart", "GET /api/topics/payload", "GET /api/live",
                 "DELETE /api/topics",
                 "POST /api/topics/restore")) {
             String[] parts = route.split(" ", -1);
@@ -185,6 +186,29 @@ class UsersIT {
         as(token, "DELETE", "/api/topics?topic=mHv1.0/a/t").expect(204);
         assertThat(as(token, "GET", "/api/topics/deleted").json().findValuesAsText("topic"))
                 .containsExactly("mHv1.0/a/t");
+    }
+
+    @Test
+    void aStreamKeepsToTheWorkspaceAndEndsWithItsToken() throws IOException {
+        JsonNode made = owner.call("POST", "/api/tokens", "{'name':'wall','role':'viewer','workspace':'wall'}").expect(201).json();
+        String token = made.path("token").asText();
+        admin.publish("mHv1.0/wall/t", "1");
+        admin.publish("mHv1.0/wall2/t", "1");
+        as(token, "GET", "/api/live?status=true").expect(403);
+        assertThat(as(token, "GET", "/api/topics/tree?branch=mHv1.0").expect(200).body()).contains("wall").doesNotContain("wall2");
+        try (Events stream = new Events(hub, "/api/live?filter=%23", token)) {
+            assertThat(stream.next("values").findValuesAsText("topic")).containsExactly("mHv1.0/wall/t");
+            owner.call("DELETE", "/api/tokens/" + made.path("id").asText()).expect(204);
+            assertThat(stream.next()).isNull();
+        }
+    }
+
+    @Test
+    void aSessionOutlivesAKillAndNoSecondSetupLinkIsPrinted() {
+        hub.kill();
+        hub.start();
+        engineer.call("POST", "/api/publish?topic=again", "1").expect(204);
+        assertThat(hub.log()).containsOnlyOnce("/#/setup?token=");
     }
 
     @Test

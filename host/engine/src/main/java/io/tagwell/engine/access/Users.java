@@ -98,7 +98,7 @@ public final class Users {
 
     User add(UserAccount account) throws IOException {
         synchronized (store) {
-            find(account.key()).ifPresent(taken -> {
+            find(account.user().name()).ifPresent(taken -> {
                 throw new ConfigException.Conflict("There is a user " + taken.name() + " already");
             });
             save(account);
