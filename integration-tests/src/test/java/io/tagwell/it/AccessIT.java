@@ -201,9 +201,13 @@ class AccessIT {
         HttpResponse<String> before = health(port, authority);
         assertThat(before.statusCode()).isEqualTo(200);
         String user = "{'name':'tls','password':'orange press 7'%s}";
-        admin.call("POST", "/api/users", json(user.formatted(",'role':'viewer'"))).expect(201);
-        HttpRequest.Builder signIn = overTls(port, "/api/session").POST(HttpRequest.BodyPublishers.ofString(json(user.formatted(""))));
-        assertThat(send(signIn, authority).headers().firstValue("Set-Cookie").orElseThrow()).startsWith("__Host-").endsWith("; Secure");
+        admin.call("POST", "/api/users", json(user.formatted(",'role':'viewer'")))
+                .expect(201);
+        HttpRequest.Builder signIn =
+                overTls(port, "/api/session").POST(HttpRequest.BodyPublishers.ofString(json(user.formatted(""))));
+        assertThat(send(signIn, authority).headers().firstValue("Set-Cookie").orElseThrow())
+                .startsWith("__Host-")
+                .endsWith("; Secure");
 
         change("{'Broker':{'PublicHost':'hub.example'}}").expect(200);
         assertThat(admin.get("/api/tls").path("names").toString()).contains("hub.example");
@@ -243,7 +247,8 @@ class AccessIT {
     }
 
     private static HttpRequest.Builder overTls(int port, String path) {
-        return HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path)).timeout(Duration.ofMinutes(1));
+        return HttpRequest.newBuilder(URI.create("https://127.0.0.1:" + port + path))
+                .timeout(Duration.ofMinutes(1));
     }
 
     private static HttpResponse<String> send(HttpRequest.Builder request, String authority) throws Exception {
@@ -257,7 +262,10 @@ class AccessIT {
         trust.init(anchors);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, trust.getTrustManagers(), null);
-        return HttpClient.newBuilder().sslContext(context).build().send(request.build(), HttpResponse.BodyHandlers.ofString());
+        return HttpClient.newBuilder()
+                .sslContext(context)
+                .build()
+                .send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 
     private static JsonNode create(String client) {

@@ -3,10 +3,10 @@ package io.tagwell.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tagwell.it.harness.Events;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.it.harness.Browser;
 import io.tagwell.it.harness.Distribution;
+import io.tagwell.it.harness.Events;
 import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.Json;
 import io.tagwell.it.harness.Output;
@@ -175,7 +175,9 @@ class UsersIT {
         for (String route : List.of(
                 "POST /api/publish",
                 "GET /api/history",
-                "GET /api/history/chart", "GET /api/topics/payload", "GET /api/live",
+                "GET /api/history/chart",
+                "GET /api/topics/payload",
+                "GET /api/live",
                 "DELETE /api/topics",
                 "POST /api/topics/restore")) {
             String[] parts = route.split(" ", -1);
@@ -190,12 +192,18 @@ class UsersIT {
 
     @Test
     void aStreamKeepsToTheWorkspaceAndEndsWithItsToken() throws IOException {
-        JsonNode made = owner.call("POST", "/api/tokens", "{'name':'wall','role':'viewer','workspace':'wall'}").expect(201).json();
+        JsonNode made = owner.call("POST", "/api/tokens", "{'name':'wall','role':'viewer','workspace':'wall'}")
+                .expect(201)
+                .json();
         String token = made.path("token").asText();
         admin.publish("mHv1.0/wall/t", "1");
         admin.publish("mHv1.0/wall2/t", "1");
         as(token, "GET", "/api/live?status=true").expect(403);
-        assertThat(as(token, "GET", "/api/topics/tree?branch=mHv1.0").expect(200).body()).contains("wall").doesNotContain("wall2");
+        assertThat(as(token, "GET", "/api/topics/tree?branch=mHv1.0")
+                        .expect(200)
+                        .body())
+                .contains("wall")
+                .doesNotContain("wall2");
         try (Events stream = new Events(hub, "/api/live?filter=%23", token)) {
             assertThat(stream.next("values").findValuesAsText("topic")).containsExactly("mHv1.0/wall/t");
             owner.call("DELETE", "/api/tokens/" + made.path("id").asText()).expect(204);

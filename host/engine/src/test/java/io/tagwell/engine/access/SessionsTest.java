@@ -72,10 +72,18 @@ class SessionsTest {
         String earlier = tokenIn(sessions().setupLink("").orElseThrow());
         rig.restart();
         String token = tokenIn(sessions().setupLink("").orElseThrow());
-        assertThatThrownBy(() -> sessions().setUp(earlier, "ann", PASSWORD, HERE)).isInstanceOf(SignInException.class);
-        assertThatThrownBy(() -> sessions().setUp(token, "ann", "short", HERE)).isInstanceOf(ConfigException.Invalid.class);
-        assertThat(sessions().setUp(token, "ann", PASSWORD, HERE).session().user().role()).isEqualTo(Role.ADMINISTRATOR);
-        assertThatThrownBy(() -> sessions().setUp(token, "bo", PASSWORD, HERE)).isInstanceOf(ConfigException.Conflict.class);
+        assertThatThrownBy(() -> sessions().setUp(earlier, "ann", PASSWORD, HERE))
+                .isInstanceOf(SignInException.class);
+        assertThatThrownBy(() -> sessions().setUp(token, "ann", "short", HERE))
+                .isInstanceOf(ConfigException.Invalid.class);
+        assertThat(sessions()
+                        .setUp(token, "ann", PASSWORD, HERE)
+                        .session()
+                        .user()
+                        .role())
+                .isEqualTo(Role.ADMINISTRATOR);
+        assertThatThrownBy(() -> sessions().setUp(token, "bo", PASSWORD, HERE))
+                .isInstanceOf(ConfigException.Conflict.class);
         rig.restart();
         assertThat(sessions().setupLink("")).isEmpty();
     }
@@ -112,28 +120,34 @@ class SessionsTest {
         assertThat(sessions().isCurrent(signedOut.session())).isFalse();
 
         rig.restart();
-        assertThat(List.of(disabled, outdated, deleted, signedOut.secret())).allMatch(secret -> sessions().use(secret).isEmpty());
+        assertThat(List.of(disabled, outdated, deleted, signedOut.secret()))
+                .allMatch(secret -> sessions().use(secret).isEmpty());
     }
 
     @Test
     void aNewRoleOrWorkspaceEndsStreamsAndAppliesToTheNextRequest() throws IOException {
         String secret = addAnn().secret();
-        for (UserChange change : List.of(new UserChange(Role.VIEWER, null, null, null), new UserChange(null, "a", null, null))) {
+        for (UserChange change :
+                List.of(new UserChange(Role.VIEWER, null, null, null), new UserChange(null, "a", null, null))) {
             Session before = sessions().use(secret).orElseThrow();
             assertThat(sessions().isCurrent(before)).isTrue();
             changeAnn(change);
             assertThat(sessions().isCurrent(before)).isFalse();
         }
-        assertThat(sessions().use(secret).orElseThrow().user()).isEqualTo(new User("ann", Role.VIEWER, "a", true, rig.now));
+        assertThat(sessions().use(secret).orElseThrow().user())
+                .isEqualTo(new User("ann", Role.VIEWER, "a", true, rig.now));
     }
 
     @Test
     void changingOnesPasswordNeedsThePresentOneAndReplacesTheCookie() throws IOException {
         Sessions.Begun before = addAnn();
-        assertThatThrownBy(() -> sessions().changePassword(before.session(), "wrong", "apple press 8", HERE)).hasMessageStartingWith("current");
-        Sessions.Begun after = sessions().changePassword(before.session(), "cre\u0300me bru\u0302le\u0301e", "apple press 8", HERE);
+        assertThatThrownBy(() -> sessions().changePassword(before.session(), "wrong", "apple press 8", HERE))
+                .hasMessageStartingWith("current");
+        Sessions.Begun after =
+                sessions().changePassword(before.session(), "cre\u0300me bru\u0302le\u0301e", "apple press 8", HERE);
         assertThat(sessions().use(before.secret())).isEmpty();
-        assertThat(sessions().use(after.secret()).orElseThrow().csrfToken()).isEqualTo(before.session().csrfToken());
+        assertThat(sessions().use(after.secret()).orElseThrow().csrfToken())
+                .isEqualTo(before.session().csrfToken());
         assertThat(refusal("ann", PASSWORD).reason()).isEqualTo(Reason.WRONG);
     }
 

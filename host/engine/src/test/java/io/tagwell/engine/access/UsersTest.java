@@ -44,14 +44,18 @@ class UsersTest {
         String cookie = rig.access.sessions().signIn("ann", PASSWORD, HERE).secret();
         assertThat(rig.access.sessions().use(cookie)).isPresent();
         rig.close();
-        assertThat(Files.readString(database, ISO_8859_1) + rig.events).doesNotContain(PASSWORD, issued.secret(), cookie);
+        assertThat(Files.readString(database, ISO_8859_1) + rig.events)
+                .doesNotContain(PASSWORD, issued.secret(), cookie);
 
         rig.restart();
         assertThat(users().list())
                 .containsExactly(
-                        new User("Ann", Role.ENGINEER, "plant-a", true, rig.now), new User("Bo", Role.VIEWER, null, true, null));
-        assertThat(users().account("ann").passwordHash()).isNotEqualTo(users().account("bo").passwordHash());
-        ApiTokens.Presented presented = rig.access.apiTokens().find(issued.secret()).orElseThrow();
+                        new User("Ann", Role.ENGINEER, "plant-a", true, rig.now),
+                        new User("Bo", Role.VIEWER, null, true, null));
+        assertThat(users().account("ann").passwordHash())
+                .isNotEqualTo(users().account("bo").passwordHash());
+        ApiTokens.Presented presented =
+                rig.access.apiTokens().find(issued.secret()).orElseThrow();
         assertThat(presented.token()).isEqualTo(issued.token());
         rig.access.apiTokens().delete(issued.token().id());
         assertThat(presented.stillExists().getAsBoolean()).isFalse();
@@ -65,15 +69,19 @@ class UsersTest {
         assertThatThrownBy(() -> users().create("JOSE\u0301", PASSWORD, Role.VIEWER, null))
                 .isInstanceOf(ConfigException.Conflict.class);
         for (String name : List.of("", "..", "a/b", "token:admin", "a\nb", "x".repeat(65))) {
-            assertThatThrownBy(() -> users().create(name, PASSWORD, Role.VIEWER, null)).hasMessageStartingWith("name");
+            assertThatThrownBy(() -> users().create(name, PASSWORD, Role.VIEWER, null))
+                    .hasMessageStartingWith("name");
         }
         for (String password : List.of("", "7 chars", "Operator1", "x".repeat(257))) {
-            assertThatThrownBy(() -> users().create("operator1", password, Role.VIEWER, null)).hasMessageStartingWith("password");
+            assertThatThrownBy(() -> users().create("operator1", password, Role.VIEWER, null))
+                    .hasMessageStartingWith("password");
         }
         assertThatThrownBy(() -> users().change("josé", new UserChange(Role.ADMINISTRATOR, null, null, null)))
                 .hasMessageContaining("cannot be confined");
-        assertThatThrownBy(() -> rig.access.apiTokens().create("t", Role.ADMINISTRATOR, "a")).hasMessageContaining("cannot be confined");
-        assertThatThrownBy(() -> rig.access.apiTokens().create("Admin", Role.VIEWER, null)).isInstanceOf(ConfigException.Conflict.class);
+        assertThatThrownBy(() -> rig.access.apiTokens().create("t", Role.ADMINISTRATOR, "a"))
+                .hasMessageContaining("cannot be confined");
+        assertThatThrownBy(() -> rig.access.apiTokens().create("Admin", Role.VIEWER, null))
+                .isInstanceOf(ConfigException.Conflict.class);
         assertThat(users().list()).hasSize(1);
     }
 
@@ -82,7 +90,8 @@ class UsersTest {
         users().create("ann", PASSWORD, Role.ADMINISTRATOR, null);
         users().create("bo", new UserChange(Role.ADMINISTRATOR, null, false, PASSWORD));
         assertThatThrownBy(() -> users().delete("ann")).hasMessageContaining("last administrator");
-        for (UserChange change : List.of(new UserChange(Role.ENGINEER, null, null, null), new UserChange(null, null, false, null))) {
+        for (UserChange change :
+                List.of(new UserChange(Role.ENGINEER, null, null, null), new UserChange(null, null, false, null))) {
             assertThatThrownBy(() -> users().change("ann", change)).hasMessageContaining("last administrator");
         }
         users().change("bo", new UserChange(null, null, true, null));
@@ -105,7 +114,8 @@ class UsersTest {
         Files.write(database, earlier);
 
         rig.restart();
-        assertThat(rig.clients().warning().orElseThrow()).contains("user gone", "token " + token.token().id());
+        assertThat(rig.clients().warning().orElseThrow())
+                .contains("user gone", "token " + token.token().id());
         rig.restart();
         assertThat(users().get("gone").enabled()).isFalse();
         assertThat(users().get("kept").enabled()).isTrue();

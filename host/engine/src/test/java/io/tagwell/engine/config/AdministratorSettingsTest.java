@@ -58,8 +58,10 @@ class AdministratorSettingsTest {
     void open(@TempDir Path folder) throws IOException {
         home = new TestHome(folder);
         home.plugins.addDestination(new Stranger(), 2);
-        configuration = home.records("{'brokers':{'tls':{" + OWN + "'Port':1},'plain':{'Host':'p'},'named':{'Host':'n','ClientId':'c'},"
-                        + "'awaited':{'Host':'a'}},'bridges':{'own':" + bridge(OWN) + ",'stranger':" + stranger("'Broker':'plain',")
+        configuration = home.records("{'brokers':{'tls':{" + OWN
+                        + "'Port':1},'plain':{'Host':'p'},'named':{'Host':'n','ClientId':'c'},"
+                        + "'awaited':{'Host':'a'}},'bridges':{'own':" + bridge(OWN) + ",'stranger':"
+                        + stranger("'Broker':'plain',")
                         + ",'absent':{'type':'Absent','config':{'Broker':'awaited'}}}}")
                 .open();
         engineer = configuration.destinations().restricted();
@@ -101,18 +103,24 @@ class AdministratorSettingsTest {
     void anEngineerCannotNameAFileInARecordOrACheck(String keys) throws IOException {
         assertForbidden(() -> engineer.create(json(bridge(keys))), "Only an administrator");
         assertForbidden(() -> engineer.draft(null, json(bridge(keys))), "Only an administrator");
-        assertThat(configuration.destinations().create(json(bridge(keys))).has("id")).isTrue();
+        assertThat(configuration.destinations().create(json(bridge(keys))).has("id"))
+                .isTrue();
     }
 
     @Test
     void anEngineerChangesTheRestOfARecordAndUsesAnAdministratorsDefinition() throws IOException {
         engineer.replace("own", own("Username", "erin"));
-        assertThat(settingsOf(configuration, "own").get(BrokerSettings.CLIENT_KEY)).isEqualTo("key.pem");
-        assertThat(engineer.draft("own", null).settings().get(BrokerSettings.USERNAME)).isEqualTo("erin");
+        assertThat(settingsOf(configuration, "own").get(BrokerSettings.CLIENT_KEY))
+                .isEqualTo("key.pem");
+        assertThat(engineer.draft("own", null).settings().get(BrokerSettings.USERNAME))
+                .isEqualTo("erin");
 
-        String id = engineer.create(json(bridge("'Broker':'plain','CaCertificate':'',"))).path("id").asText();
+        String id = engineer.create(json(bridge("'Broker':'plain','CaCertificate':'',")))
+                .path("id")
+                .asText();
         engineer.replace(id, json(bridge("'Broker':'tls',")));
-        assertThat(settingsOf(configuration, id).get(BrokerSettings.CA_CERTIFICATE)).isEqualTo("ca.pem");
+        assertThat(settingsOf(configuration, id).get(BrokerSettings.CA_CERTIFICATE))
+                .isEqualTo("ca.pem");
     }
 
     @Test
@@ -122,13 +130,17 @@ class AdministratorSettingsTest {
         assertForbidden(() -> engineer.replace("own", own("ClientKey", null)), "config:ClientKey");
         assertForbidden(() -> engineer.draft("own", own("Host", "elsewhere")), "change an address");
         for (String guess : List.of("key.pem", "wrong.pem")) {
-            assertForbidden(() -> engineer.draft("own", own("ClientKey", guess)), "config:ClientKey: Only an administrator may set");
+            assertForbidden(
+                    () -> engineer.draft("own", own("ClientKey", guess)),
+                    "config:ClientKey: Only an administrator may set");
         }
     }
 
     @Test
     void anyPluginCanDeclareSuchSettings() throws IOException {
-        assertThat(engineer.create(json(stranger("'Spool':'spool','Options':{},"))).has("id")).isTrue();
+        assertThat(engineer.create(json(stranger("'Spool':'spool','Options':{},")))
+                        .has("id"))
+                .isTrue();
         assertForbidden(() -> engineer.create(json(stranger("'Spool':'other',"))), "config:Spool");
         assertForbidden(() -> engineer.create(json(stranger("'Options':{'a':'b'},"))), "config:Options");
         assertForbidden(
@@ -143,6 +155,7 @@ class AdministratorSettingsTest {
         assertForbidden(() -> engineer.create(json(stranger("'Broker':'named',"))), "config:ClientId");
         assertForbidden(() -> brokers.replace("plain", json("{'Host':'p','ClientId':'c'}")), "destination stranger");
         assertForbidden(() -> brokers.replace("awaited", json("{'Host':'a','ClientId':'c'}")), "not loaded");
-        assertThat(brokers.replace("plain", json("{'Host':'q'}")).path("Host").asText()).isEqualTo("q");
+        assertThat(brokers.replace("plain", json("{'Host':'q'}")).path("Host").asText())
+                .isEqualTo("q");
     }
 }
