@@ -25,6 +25,7 @@
     <module>host/engine</module>
     <module>host/broker</module>
     <module>host/rest</module>
+    <module>host/console</module>
     <module>host/distribution</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -383,6 +384,11 @@
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>

@@ -18,6 +18,9 @@
     A tagwell-plugin-<name> goes to plugins/ and anything else to bundles/. The launcher works out the start order.
   -->
   <dependencies>
+    <!-- console/ -->
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-console</artifactId><version>${project.version}</version><type>pom</type><scope>provided</scope></dependency>
+
     <!-- plugins/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-snowflake</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-http</artifactId></dependency>
@@ -72,6 +75,7 @@
                   <includes>
                     <include>tagwell/bin/**</include>
                     <include>tagwell/bundles/**</include>
+                    <include>tagwell/console/**</include>
                     <include>tagwell/docs/**</include>
                     <include>tagwell/lib/**</include>
                     <include>tagwell/plugins/**</include>

@@ -15,6 +15,10 @@
         <include>docs/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../console/target/console</directory>
+      <outputDirectory>console</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <!-- The launcher's class path. Jackson is in bundles/ too: this copy is the command line's. -->

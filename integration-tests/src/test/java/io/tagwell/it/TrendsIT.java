@@ -72,6 +72,28 @@ class TrendsIT {
     }
 
     @Test
+    void statesStartWithTheOneThatHeldAndMergeWithinAColumn() {
+        Instant start = Instant.parse("2025-01-01T00:00:00Z");
+        String[] phases = {
+            "-90000 Idle", "10 Idle", "20 Fill", "21 Heat", "22 Mix", "23 Drain", "50 Drain", "70 " + "x".repeat(300)
+        };
+        for (String phase : phases) {
+            String[] parts = phase.split(" ");
+            rest.publish(
+                    "phases",
+                    "{\"time\": \"%s\", \"value\": \"%s\"}"
+                            .formatted(start.plusSeconds(Long.parseLong(parts[0])), parts[1]));
+        }
+        JsonNode runs = rest.get(
+                        "/api/history/states?topic=phases&width=6&from=" + start + "&to=" + start.plusSeconds(90))
+                .path("runs");
+        assertThat(all(runs, "value")).containsExactly("Idle", "Fill", "Drain", "x".repeat(100) + "…");
+        assertThat(all(runs, "mixed")).containsExactly("", "true", "", "");
+        assertThat(all(runs, "time"))
+                .startsWith("2025-01-01T00:00:00Z", "2025-01-01T00:00:20Z", "2025-01-01T00:00:23Z");
+    }
+
+    @Test
     void aShorterRetentionIsShownAndConfirmedAndTheTrendOutlivesIt() {
         publishHourly("old/oven", "2025-01-01T00:00:00Z", 48);
         String trend = "/api/history?topic=old/oven&interval=P1D";

@@ -84,50 +84,63 @@ public final class BrokerSettings {
             .address()
             .help("By default 1883, 8883 with TLS, 80 for ws and 443 for wss.");
     public static final Setting<Protocol> PROTOCOL = Setting.choice("Protocol", Protocol.class)
+            .advanced()
             .withDefault(Protocol.MQTT)
             .address()
             .help("TCP, TLS, WebSocket or secure WebSocket.");
-    public static final Setting<String> WEB_SOCKET_PATH =
-            Setting.text("WebSocketPath").withDefault("/mqtt").address().help("The path, for ws and wss.");
+    public static final Setting<String> WEB_SOCKET_PATH = Setting.text("WebSocketPath")
+            .advanced()
+            .withDefault("/mqtt")
+            .address()
+            .help("The path, for ws and wss.");
     public static final Setting<Boolean> USE_TLS =
             Setting.flag("UseTls", false).address().help("Encrypts the connection: mqtt becomes mqtts, and ws wss.");
     public static final Setting<TlsVersion> TLS_VERSION = Setting.choice("TlsVersion", TlsVersion.class)
+            .advanced()
             .address()
             .help("The one TLS version to use. By default the newest that both sides have.");
     public static final Setting<String> CA_CERTIFICATE = Setting.text("CaCertificate")
+            .advanced()
             .administratorOnly()
             .address()
             .multiline()
             .help("An authority to trust besides the system's: PEM text, or a PEM file's path.");
     public static final Setting<String> CLIENT_CERTIFICATE = Setting.text("ClientCertificate")
+            .advanced()
             .administratorOnly()
             .address()
             .multiline()
             .help("The certificate chain to present: PEM text, or a PEM file's path.");
     public static final Setting<String> CLIENT_KEY = Setting.text("ClientKey")
+            .advanced()
             .administratorOnly()
             .secret()
             .multiline()
             .help("That certificate's private key: PEM text, or a PEM file's path.");
     public static final Setting<String> CLIENT_KEY_PASSWORD =
-            Setting.text("ClientKeyPassword").secret().help("For an encrypted key.");
+            Setting.text("ClientKeyPassword").advanced().secret().help("For an encrypted key.");
     public static final Setting<String> USERNAME =
             Setting.text("Username").help("Leave it out to connect anonymously.");
     public static final Setting<String> PASSWORD =
             Setting.text("Password").secret().help("That user's password.");
     public static final Setting<String> CLIENT_ID = Setting.text("ClientId")
+            .advanced()
             .help("Unique on that broker. By default made from the ids of the hub and the record.");
     public static final Setting<Version> MQTT_VERSION = Setting.choice("MqttVersion", Version.class)
+            .advanced()
             .withDefault(Version.V3_1_1)
             .help("The protocol version.");
-    public static final Setting<Boolean> CLEAN_SESSION =
-            Setting.flag("CleanSession", true).help("If false, the broker keeps the session while we are away.");
+    public static final Setting<Boolean> CLEAN_SESSION = Setting.flag("CleanSession", true)
+            .advanced()
+            .help("If false, the broker keeps the session while we are away.");
     public static final Setting<Duration> KEEP_ALIVE = Setting.duration(
                     "KeepAlive", Duration.ZERO, Duration.ofSeconds(65_535))
+            .advanced()
             .withDefault(Duration.ofSeconds(15))
             .help("How long the connection may be silent before it is tested. 0s never tests it.");
     public static final Setting<Duration> CONNECT_TIMEOUT = Setting.duration(
                     "ConnectTimeout", Duration.ofSeconds(1), Duration.ofSeconds(50))
+            .advanced()
             .withDefault(Duration.ofSeconds(10))
             .help("How long connecting, and subscribing, may take.");
 
@@ -141,9 +154,10 @@ public final class BrokerSettings {
             Setting.flag("Retain", false).help("Whether the broker keeps it for later subscribers.");
     private static final List<Setting<?>> NOTICE = List.of(NOTICE_TOPIC, NOTICE_PAYLOAD, NOTICE_QOS, NOTICE_RETAIN);
 
-    public static final Setting<Settings> BIRTH = Setting.group("Birth", NOTICE).help("Published on each connect.");
+    public static final Setting<Settings> BIRTH =
+            Setting.group("Birth", NOTICE).advanced().help("Published on each connect.");
     public static final Setting<Settings> WILL =
-            Setting.group("Will", NOTICE).help("Published when the connection ends.");
+            Setting.group("Will", NOTICE).advanced().help("Published when the connection ends.");
 
     /** Every key that a broker definition may have. */
     public static final List<Setting<?>> ALL = List.of(

@@ -66,6 +66,8 @@ public final class Setting<T> {
         ADDRESS,
         /** A form gives it several lines. */
         MULTILINE,
+        /** Few need it, so a form folds it away until it has a value. */
+        ADVANCED,
         /**
          * Only an administrator may set, change or remove it: for whatever can name a file on the hub, or passes
          * options to a driver.
@@ -194,6 +196,10 @@ public final class Setting<T> {
 
     public Setting<T> multiline() {
         return with(Trait.MULTILINE);
+    }
+
+    public Setting<T> advanced() {
+        return with(Trait.ADVANCED);
     }
 
     public Setting<T> administratorOnly() {

@@ -34,14 +34,17 @@ public final class SubscriptionKeys {
             .withDefault(PayloadFormat.JSON)
             .help("Json sends rows. In Topic mode, Raw sends each message's own bytes.");
     private static final Setting<Boolean> FULL_ROW = Setting.flag("EmitFullRow")
+            .advanced()
             .help("Sends every column in each row, not only those that arrived. On by default, but for Topic mode.");
-    private static final Setting<Boolean> WATERMARKS =
-            Setting.flag("IncludeWatermarks", false).help("Adds the watermark to each row, and sends heartbeat rows.");
+    private static final Setting<Boolean> WATERMARKS = Setting.flag("IncludeWatermarks", false)
+            .advanced()
+            .help("Adds the watermark to each row, and sends heartbeat rows.");
     private static final Setting<String> BRANCH =
-            Setting.text("Branch").withDefault("main").help("The model's branch.");
+            Setting.text("Branch").advanced().withDefault("main").help("The model's branch.");
     private static final Setting<String> DOMAIN =
-            Setting.text("Domain").withDefault("default").help("The model's domain.");
+            Setting.text("Domain").advanced().withDefault("default").help("The model's domain.");
     private static final Setting<Selection.EnumValues> ENUMS = Setting.choice("EnumValues", Selection.EnumValues.class)
+            .advanced()
             .withDefault(Selection.EnumValues.KEY)
             .help("How the model's enumerations are written.");
     private static final Setting<String> TYPE = Setting.text("TypeUri").help("A type in the model.");

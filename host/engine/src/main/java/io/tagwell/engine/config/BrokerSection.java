@@ -79,6 +79,7 @@ final class BrokerSection {
             .withDefault(0L)
             .help("What one client may publish; 0 for no limit.");
     private static final Setting<Boolean> TRUST_ADDRESSES = Setting.flag("TrustClientAddresses", true)
+            .advanced()
             .help("Whether an address that keeps guessing passwords is held back.");
     private static final Setting<Settings> LIMITS = Setting.group(
             "Limits",

@@ -31,6 +31,7 @@ public final class HubKeys {
     static final Setting<String> TAG_QUALITY = tagPath("Quality", DecoderRule.TagList.USUAL.quality());
     static final Setting<Settings> TAG_LIST = Setting.group(
                     "TagList", List.of(TAG_LIST_PATH, TAG_ID, TAG_VALUE, TAG_TIME, TAG_QUALITY))
+            .advanced()
             .help("For payloads that hold a list of tags: the list's path, and the paths within each entry.");
     static final Setting<Boolean> TOPIC_FROM_ID =
             Setting.flag("TopicFromId", false).help("Makes topic levels of a tag id's dotted parts.");

@@ -22,9 +22,11 @@ public final class RecordKeys {
 
     static final Setting<BackpressureMode> BACKPRESSURE_MODE = Setting.choice(
                     "BackpressureMode", BackpressureMode.class)
+            .advanced()
             .help("What happens when this destination falls behind. By default Queue:BackpressureMode.");
 
     static final Setting<Long> MAX_BACKLOG_BYTES = Setting.longInteger("MaxBacklogBytes", 1024, Long.MAX_VALUE)
+            .advanced()
             .help("Past this many bytes of waiting messages, the oldest are skipped. By default all are kept.");
 
     /** What every destination's {@code config} takes besides {@code Subscriptions} and its plugin's keys. */

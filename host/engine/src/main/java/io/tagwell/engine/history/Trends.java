@@ -120,6 +120,11 @@ public final class Trends {
         return Trend.chart(history, series, boundaries);
     }
 
+    /** Both ends must be given. */
+    public List<StateRuns.Run> states(int series, long from, long to, int columns) throws IOException {
+        return from >= to ? List.of() : StateRuns.read(history, series, from, to, columns);
+    }
+
     /** As {@link History#warnings}. */
     public List<String> warnings(int series, long from, long to) {
         return history.warnings(new int[] {series}, from, to);

@@ -19,6 +19,7 @@ final class Host implements Launch {
     private static final Duration PLUGIN_DEADLINE = Duration.ofSeconds(15);
     private static final Duration STOP_LIMIT = Duration.ofMillis(8500);
 
+    private final Installation installation;
     private final Home home;
     private final boolean serving;
     private final Container container;
@@ -26,7 +27,8 @@ final class Host implements Launch {
     private final CompletableFuture<String> aborted = new CompletableFuture<>();
 
     /** The bundle cache and the deployer's state go into {@code workFolder}. */
-    Host(Home home, Path workFolder, boolean serving) throws IOException {
+    Host(Installation installation, Home home, Path workFolder, boolean serving) throws IOException {
+        this.installation = installation;
         this.home = home;
         this.serving = serving;
         container = new Container(this, workFolder.resolve("cache"));
@@ -35,9 +37,9 @@ final class Host implements Launch {
     }
 
     /** Returns once the plugins are loaded, or throws as soon as a bundle aborts. */
-    void start(Installation installation) throws IOException {
+    void start() throws IOException {
         CompletableFuture<Boolean> loaded = new CompletableFuture<>();
-        Thread starter = new Thread(() -> load(installation, loaded), "start");
+        Thread starter = new Thread(() -> load(loaded), "start");
         starter.setDaemon(true);
         starter.start();
         CompletableFuture.anyOf(loaded, aborted).join();
@@ -46,7 +48,7 @@ final class Host implements Launch {
         }
     }
 
-    private void load(Installation installation, CompletableFuture<Boolean> loaded) {
+    private void load(CompletableFuture<Boolean> loaded) {
         try {
             container.startHostBundles(installation.hostBundles());
             container.requireWorkingComponents();
@@ -85,6 +87,11 @@ final class Host implements Launch {
     @Override
     public Path home() {
         return home.root();
+    }
+
+    @Override
+    public Path installation() {
+        return installation.root();
     }
 
     @Override

@@ -42,7 +42,7 @@ final class ServeCommand implements Callable<Integer> {
     private static int serve(Installation installation, Home home) throws IOException {
         Logger log = LoggerFactory.getLogger("io.tagwell.Tagwell");
         log.info("Starting Tagwell {} on Java {}, home {}", Installation.version(), Runtime.version(), home.root());
-        Host host = new Host(home, home.data(), true);
+        Host host = new Host(installation, home, home.data(), true);
         AtomicBoolean ending = new AtomicBoolean();
         Runnable onSignal = () -> {
             if (ending.compareAndSet(false, true)) {
@@ -56,7 +56,7 @@ final class ServeCommand implements Callable<Integer> {
 
         String reason;
         try {
-            host.start(installation);
+            host.start();
             log.info("Started");
             reason = host.awaitAbort();
         } catch (IOException e) {

@@ -56,9 +56,9 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     private static List<Finding> findings(Home home, Path scratch) throws IOException {
-        Host host = new Host(home, scratch, false);
+        Host host = new Host(Installation.current(), home, scratch, false);
         try {
-            host.start(Installation.current());
+            host.start();
             List<Finding> findings = new ArrayList<>();
             for (Deployment.PluginBundle bundle : host.deployment().bundles()) {
                 String error = bundle.error();

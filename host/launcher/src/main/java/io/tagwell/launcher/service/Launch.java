@@ -7,6 +7,9 @@ public interface Launch {
     /** The home folder, absolute. When serving, it exists and this process holds its lock. */
     Path home();
 
+    /** The unpacked archive, which is only read. */
+    Path installation();
+
     /** The product's version. */
     String version();
 

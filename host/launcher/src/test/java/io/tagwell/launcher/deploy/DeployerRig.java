@@ -129,6 +129,11 @@ final class DeployerRig implements Launch, AutoCloseable {
     }
 
     @Override
+    public Path installation() {
+        return home();
+    }
+
+    @Override
     public String version() {
         return "test";
     }

@@ -104,6 +104,24 @@ public final class HistoryResource {
         return range(topic, field, from, to).chart(width);
     }
 
+    @GET
+    @Path("history/states")
+    @Operation(
+            value = "Reads the changes of a series, few enough to draw as bands",
+            role = Role.VIEWER,
+            confined = true)
+    public Json.Streamed states(
+            @Context SecurityContext security,
+            @QueryParam("topic") @Required String topic,
+            @QueryParam("field") @DefaultValue("value") String field,
+            @QueryParam("from") @Required Instant from,
+            @QueryParam("to") @Required Instant to,
+            @QueryParam("width") @DefaultValue("1000") int width)
+            throws IOException {
+        Caller.of(security).checkRead(topic);
+        return range(topic, field, from, to).states(width);
+    }
+
     @POST
     @Path("historian/seal")
     @Operation(value = "Seals everything stored so far into files", status = 204, role = Role.ENGINEER)

@@ -3,6 +3,7 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tagwell.api.value.Value;
 import io.tagwell.engine.history.Intervals;
+import io.tagwell.engine.history.StateRuns;
 import io.tagwell.engine.history.Trends;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.ProblemException;
@@ -36,9 +37,7 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
     }
 
     Json.Streamed chart(int columns) throws IOException {
-        if (columns < 1 || columns > MAX_COLUMNS) {
-            throw ProblemException.badRequest("The parameter width must be from 1 to 10,000.");
-        }
+        checkWidth(columns);
         List<Point> points = trends.chart(series, fromMicros, toMicros, columns);
         return json -> {
             json.writeStartObject();
@@ -53,6 +52,34 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
             writeWarnings(json);
             json.writeEndObject();
         };
+    }
+
+    Json.Streamed states(int columns) throws IOException {
+        checkWidth(columns);
+        List<StateRuns.Run> runs = trends.states(series, fromMicros, toMicros, columns);
+        return json -> {
+            json.writeStartObject();
+            json.writeArrayFieldStart("runs");
+            for (StateRuns.Run run : runs) {
+                json.writeStartObject();
+                json.writeStringField("time", Json.time(run.timeMicros()));
+                write(json, "value", run.value());
+                json.writeNumberField("quality", run.quality());
+                if (run.mixed()) {
+                    json.writeBooleanField("mixed", true);
+                }
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            writeWarnings(json);
+            json.writeEndObject();
+        };
+    }
+
+    private static void checkWidth(int columns) {
+        if (columns < 1 || columns > MAX_COLUMNS) {
+            throw ProblemException.badRequest("The parameter width must be from 1 to 10,000.");
+        }
     }
 
     /** Adds the field {@code warnings}, if damage may have taken samples from the range. */

@@ -8,6 +8,7 @@ import jakarta.servlet.MultipartConfigElement;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
@@ -53,7 +54,8 @@ public final class RestServer implements AutoCloseable {
         context.getServletHandler().setDecodeAmbiguousURIs(true);
         context.addServlet(jersey, "/*");
         Server jetty = new Server(threads);
-        jetty.setHandler(new GracefulHandler(new UnreadBodies(context)));
+        Handler console = new ConsoleFiles(launch.installation().resolve("console"));
+        jetty.setHandler(new GracefulHandler(new Handler.Sequence(console, new UnreadBodies(context))));
         jetty.setErrorHandler(new ProblemPages());
         jetty.setStopTimeout(STOP_MILLIS);
         LifeCycle.start(jetty);

@@ -1,0 +1,101 @@
+import { signal } from '@preact/signals';
+import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
+import { Problem, request } from './client';
+
+export const tabVisible = signal(!document.hidden);
+document.addEventListener('visibilitychange', () => {
+  tabVisible.value = !document.hidden;
+});
+
+/** Rises when what was read may be out of date: after a change, and when the hub is back. */
+const revision = signal(0);
+
+export function refreshAll(): void {
+  revision.value++;
+}
+
+export interface Loaded<T> {
+  data?: T;
+  problem?: Problem;
+}
+
+/**
+ * Loads again when `key` changes, after any change made here, and every `every` ms while the tab shows.
+ * A null key loads nothing. With `keep`, the last key's data stays until the next has come.
+ */
+export function useLoad<T>(
+  key: string | null,
+  load: (abort: AbortSignal) => Promise<T>,
+  { every, keep }: { every?: number; keep?: boolean } = {},
+): Loaded<T> {
+  const [state, setState] = useState<Loaded<T> & { key?: string }>({});
+  const latest = useRef(load);
+  latest.current = load;
+  const visible = tabVisible.value;
+  const wanted = revision.value;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to load again.
+  useEffect(() => {
+    if (key === null || !visible) return;
+    const abort = new AbortController();
+    let timer: number | undefined;
+    const run = async () => {
+      try {
+        const data = await latest.current(abort.signal);
+        if (!abort.signal.aborted) setState({ key, data });
+      } catch (error) {
+        if (abort.signal.aborted) return;
+        const problem = Problem.of(error);
+        // What is on the page stays there through an outage.
+        setState((old) => ({ key, problem, data: old.key === key && problem.status === 0 ? old.data : undefined }));
+      }
+      if (every && !abort.signal.aborted) timer = window.setTimeout(run, every);
+    };
+    run();
+    return () => {
+      abort.abort();
+      clearTimeout(timer);
+    };
+  }, [key, visible, wanted, every]);
+
+  if (state.key === key) return state;
+  return keep && key !== null ? { data: state.data } : {};
+}
+
+export function useGet<T>(path: string | null, options?: { every?: number; keep?: boolean }): Loaded<T> {
+  return useLoad(path, (abort) => request<T>('GET', path ?? '', undefined, abort), options);
+}
+
+export interface Action {
+  busy: boolean;
+  succeeded?: boolean;
+  problem?: Problem;
+  /** Never rejects: a failure lands in `problem`. */
+  run: (work: () => Promise<unknown>) => Promise<void>;
+  reset: () => void;
+}
+
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run' | 'reset'>>({ busy: false });
+  const run = useCallback(async (work: () => Promise<unknown>) => {
+    setState({ busy: true });
+    try {
+      await work();
+      setState({ busy: false, succeeded: true });
+      refreshAll();
+    } catch (error) {
+      setState({ busy: false, problem: Problem.of(error) });
+    }
+  }, []);
+  return { ...state, run, reset: () => setState({ busy: false }) };
+}
+
+/** The value, once typing has paused. */
+export function useSettled<T>(value: T, millis = 250): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), millis);
+    return () => clearTimeout(timer);
+  }, [value, millis]);
+  return settled;
+}

@@ -1,0 +1,67 @@
+import { useState } from 'preact/hooks';
+import { request, withQuery } from '../../api/client';
+import { go, href, parameter } from '../../app/router';
+import { DialogForm, DoneDialog } from '../../ui/Dialog';
+import { FileField, TextField } from '../../ui/Field';
+import { count, localTime, plural } from '../../ui/format';
+
+interface Imported {
+  samples: number;
+  series: number;
+  from: string | null;
+  to: string | null;
+}
+
+export function ImportDialog({ close }: { close: () => void }) {
+  const [file, setFile] = useState<File>();
+  const [options, setOptions] = useState({ topic: parameter('topic'), timeZone: '', dateFormat: '', encoding: '' });
+  const [result, setResult] = useState<Imported>();
+  const bind = (key: keyof typeof options) => ({
+    value: options[key],
+    onChange: (text: string) => setOptions({ ...options, [key]: text }),
+  });
+
+  if (result) {
+    const { samples, series, from, to } = result;
+    const show = () => {
+      close();
+      go(href('/explorer', { topic: options.topic, from, to: to && new Date(Date.parse(to) + 1).toISOString() }));
+    };
+    return (
+      <DoneDialog title="Imported" close={show}>
+        <p>
+          {plural(samples, 'sample')} of {count(series)} series
+          {from && to && `, from ${localTime(from)} to ${localTime(to)}`}. They reach destinations only by a backfill.
+        </p>
+      </DoneDialog>
+    );
+  }
+  const submit = async () => setResult(await request<Imported>('POST', withQuery('/history/import', options), file));
+  const zones = ['UTC', ...Intl.supportedValuesOf('timeZone')].map((value) => ({ value }));
+  return (
+    <DialogForm title="Import history" verb="Import" staysOpen close={close} submit={submit}>
+      <FileField
+        label="CSV file"
+        accept=".csv,.tsv,.txt"
+        onChange={setFile}
+        help="A column for each field, or a line for each sample. A faulty file imports nothing."
+      />
+      <div class="fields">
+        <TextField
+          label="Topic"
+          {...bind('topic')}
+          placeholder="plant/line1/oven"
+          help="Where the file's columns go."
+        />
+        <TextField label="Time zone" {...bind('timeZone')} suggestions={zones} help="For times with no offset." />
+        <TextField label="Date format" {...bind('dateFormat')} help="Only if the dates are ambiguous." />
+        <TextField
+          label="Encoding"
+          {...bind('encoding')}
+          placeholder="UTF-8"
+          suggestions={[{ value: 'windows-1252' }, { value: 'UTF-16' }]}
+        />
+      </div>
+    </DialogForm>
+  );
+}

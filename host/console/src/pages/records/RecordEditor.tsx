@@ -1,0 +1,147 @@
+import { PlugZap } from 'lucide-preact';
+import { useState } from 'preact/hooks';
+import { mayEdit, request, withQuery } from '../../api/client';
+import { useAction, useGet } from '../../api/hooks';
+import { type JsonObject, toJson } from '../../api/json';
+import { go, href } from '../../app/router';
+import { FormContext } from '../../forms/context';
+import { SaveBar } from '../../forms/SaveBar';
+import { SettingFields } from '../../forms/SettingFields';
+import { StrayKeys } from '../../forms/StrayKeys';
+import { sameName, useTypes } from '../../forms/settings';
+import { Button } from '../../ui/Button';
+import { CodeBlock } from '../../ui/CodeBlock';
+import { Form, TextField } from '../../ui/Field';
+import { Await, Failure, Notice } from '../../ui/Notice';
+import { Card } from '../../ui/Page';
+import { type ConfigRecord, DEFINITIONS, fromReply, type Kind, recordPath, toBody } from './kinds';
+import { Subscriptions } from './Subscriptions';
+
+interface CheckResult {
+  ok: boolean;
+  error: string | null;
+  millis: number;
+}
+
+export function RecordEditor({ kind, saved }: { kind: Kind; saved: ConfigRecord }) {
+  const types = useTypes();
+  const definitions = useGet<{ brokers: { name: string }[] }>('/brokers');
+  const [edits, setEdits] = useState<ConfigRecord>();
+  const [checked, setChecked] = useState<CheckResult>();
+  const saving = useAction();
+  const checking = useAction();
+  // Stop and Start are outside the form, and must not be undone by saving it.
+  const draft = { ...(edits ?? saved), enabled: saved.enabled };
+  const body = toBody(kind, draft);
+  const path = recordPath(kind, saved.id);
+  const isNew = saved.id === undefined;
+  const readOnly = !mayEdit();
+
+  const edit = (changes: Partial<ConfigRecord>) => {
+    setEdits({ ...draft, ...changes });
+    setChecked(undefined);
+  };
+  const save = (discard?: boolean) =>
+    saving.run(async () => {
+      checking.reset();
+      const stored = fromReply(
+        kind,
+        await request<JsonObject>(isNew ? 'POST' : 'PUT', withQuery(path, { discard }), body),
+      );
+      setEdits(undefined);
+      if (stored.id !== saved.id) go(href(recordPath(kind, stored.id)), { replace: true });
+    });
+  const check = () =>
+    checking.run(async () => {
+      saving.reset();
+      setChecked(undefined);
+      setChecked(await request<CheckResult>('POST', `${path}/check`, { ...body, name: draft.name || 'draft' }));
+    });
+
+  const faults = (saving.problem ?? checking.problem)?.faults ?? [];
+  const brokers = ['built-in', ...(definitions.data?.brokers.map(({ name }) => name) ?? [])];
+  const facts = {
+    faults,
+    readOnly,
+    environment: saved.environment,
+    suggestions: { Broker: brokers.map((value) => ({ value })) },
+  };
+  const outcome = (
+    <>
+      <Failure problem={checking.problem} />
+      {checked && (
+        <Notice tone={checked.ok ? 'good' : 'bad'}>
+          {checked.ok ? `Connected, in ${checked.millis} ms.` : checked.error}
+        </Notice>
+      )}
+    </>
+  );
+  return (
+    <Await loaded={types}>
+      {(offered) => {
+        const plugin =
+          kind.path === 'brokers' ? undefined : offered[kind.path].find(({ type }) => sameName(type, draft.type));
+        const settings = kind === DEFINITIONS ? offered.broker : plugin?.settings;
+        if (!settings) return <WithoutPlugin record={saved} />;
+        const known = [...settings.map(({ key }) => key), ...(plugin?.subscriptionSettings ? ['Subscriptions'] : [])];
+        return (
+          <FormContext.Provider value={facts}>
+            <Form onSubmit={save}>
+              <Card title="Connection">
+                <div class="fields">
+                  <TextField
+                    label="Name"
+                    required
+                    value={draft.name}
+                    disabled={readOnly || (kind === DEFINITIONS && !isNew)}
+                    error={faults.find((fault) => fault.path === 'name')?.detail}
+                    onChange={(name) => edit({ name })}
+                  />
+                </div>
+                <SettingFields
+                  settings={settings}
+                  path={kind === DEFINITIONS ? '' : 'config'}
+                  value={draft.config}
+                  onChange={(config) => edit({ config })}
+                />
+                <StrayKeys known={known} value={draft.config} onChange={(config) => edit({ config })} />
+              </Card>
+              {plugin?.subscriptionSettings && (
+                <Subscriptions plugin={plugin} draft={draft} saved={saved} onChange={(config) => edit({ config })} />
+              )}
+              {!readOnly && (
+                <SaveBar
+                  saving={saving}
+                  edited={edits !== undefined}
+                  verb={isNew ? `Create ${kind.noun}` : 'Save'}
+                  discard={isNew ? undefined : () => setEdits(undefined)}
+                  outcome={outcome}
+                >
+                  {saving.problem?.offersToDiscard && (
+                    <Button danger onClick={() => save(true)}>
+                      Discard them and save
+                    </Button>
+                  )}
+                  <Button icon={PlugZap} busy={checking.busy} onClick={check}>
+                    Check connection
+                  </Button>
+                </SaveBar>
+              )}
+            </Form>
+          </FormContext.Provider>
+        );
+      }}
+    </Await>
+  );
+}
+
+function WithoutPlugin({ record }: { record: ConfigRecord }) {
+  return (
+    <Card
+      title="Settings"
+      lead={`No running plugin offers ${record.type}, so there is no form. Start or upload it under Plugins.`}
+    >
+      <CodeBlock label="settings" text={toJson(record.config, 2)} />
+    </Card>
+  );
+}
