@@ -10,6 +10,7 @@ import io.tagwell.it.harness.PluginJars;
 import io.tagwell.mqtt.fixture.Mosquitto;
 import io.tagwell.mqtt.fixture.Publisher;
 import io.tagwell.mqtt.fixture.Subscriber;
+import io.tagwell.mqtt.fixture.TcpProxy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,11 +38,13 @@ class SparkplugHostIT {
     private static final long T0 = System.currentTimeMillis() - 60_000;
 
     private static Mosquitto outside;
+    private static TcpProxy link;
     private static Hub hub;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
         outside = Mosquitto.start(folder);
+        link = new TcpProxy(outside.port());
         hub = Hub.create()
                 .settings(SETTINGS.formatted(0, false))
                 .bridge("""
@@ -50,12 +53,13 @@ class SparkplugHostIT {
                  "bridges": {"motors": {"name": "motors", "type": "MQTT", "enabled": true, "config": {
                   "Broker": "built-in", "Subscriptions": {"all": {"Mode": "Type", "Domain": "sparkplug",
                    "TypeUri": "urn:sparkplug:template:Motor", "Topic": "motors/[instance.name]"}}}}}}
-                """.formatted(outside.port()))
+                """.formatted(link.port()))
                 .start();
     }
 
     @AfterAll
     static void stop() throws IOException {
+        link.close();
         outside.close();
         hub.close();
     }
@@ -198,7 +202,21 @@ class SparkplugHostIT {
             assertThat(Payload.parseFrom(command.payload()).getMetrics(0).getIntValue())
                     .isEqualTo(9);
             soon().until(() -> hub.rest().get("/api/events").toString().contains("set speed to 9"));
+
+            long reconnects = reconnects();
+            link.stallAt("DCMD");
+            hub.rest()
+                    .call("POST", "/api/sparkplug/commands", write.formatted(11))
+                    .expect(504);
+            soon().until(() -> hub.rest().get("/api/events").toString().contains("may have set speed to 11"));
+            soon().until(() -> reconnects() > reconnects);
+        } finally {
+            link.flow();
         }
+    }
+
+    private static long reconnects() {
+        return hub.rest().status("scada").at("/counters/reconnects").asLong();
     }
 
     @Test

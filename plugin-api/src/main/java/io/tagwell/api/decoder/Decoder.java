@@ -24,11 +24,16 @@ public interface Decoder extends AutoCloseable {
 
     /**
      * Messages from this origin may have been missed, at this place among the others: its session was lost, or the hub
-     * was down and devices had nowhere to leave their wills.
+     * could not store them.
      *
      * @param origin a {@link ReceivedMessage#origin()}
      */
     default void interrupted(String origin, long timeMicros, SampleSink samples) throws Exception {}
+
+    /** The hub was down, and its broker with it. Devices could send nothing, but nor could they leave their wills. */
+    default void restarted(String origin, long timeMicros, SampleSink samples) throws Exception {
+        interrupted(origin, timeMicros, samples);
+    }
 
     /**
      * An administrator has retired a device, at this place among the messages: drop what is remembered of it.

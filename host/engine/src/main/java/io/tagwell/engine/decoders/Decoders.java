@@ -57,8 +57,8 @@ public final class Decoders {
     private final Map<String, Slot> slots = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private Set<String> named = Set.of();
     private volatile HubSettings settings = HubSettings.DEFAULTS;
-    /** The built-in broker's devices could not have left a will at some time, and the decoders have yet to hear it. */
-    private volatile boolean interruptionDue = true;
+    /** An interruption of the built-in broker could not be stored, and the decoders have yet to hear it. */
+    private volatile boolean interruptionDue;
 
     private volatile boolean storing = true;
 
@@ -69,7 +69,7 @@ public final class Decoders {
         for (String key : hub.state().keys(DecoderCursor.PREFIX)) {
             add(DecoderCursor.load(hub, key));
         }
-        tick();
+        interrupt(true);
     }
 
     /** The last sequence that a stored cursor names, which the journal must never give out again. */
@@ -138,14 +138,20 @@ public final class Decoders {
         }
     }
 
-    /** Tells the decoders when the hub has been down, or has stopped storing. Call it a few times a second. */
+    /** Tells the decoders when the hub has stopped storing. Call it a few times a second. */
     public void tick() {
         boolean now = hub.ingest().admission().obstacle().isEmpty();
         boolean due = interruptionDue || (storing && !now);
         storing = now;
         interruptionDue = false;
-        if (due && !slots.isEmpty()) {
-            hub.ingest().inlet(BUILT_IN).interrupt(() -> interruptionDue = true);
+        if (due) {
+            interrupt(false);
+        }
+    }
+
+    private void interrupt(boolean restart) {
+        if (!slots.isEmpty()) {
+            hub.ingest().inlet(BUILT_IN).interrupt(restart, () -> interruptionDue = true);
         }
     }
 

@@ -62,7 +62,9 @@ final class OpenDecoder {
             DecodedSamples samples = new DecodedSamples();
             boolean replayed = from.sequence() <= replayThrough;
             context.setReplaying(replayed);
-            if (from.record() instanceof Interruption gap) {
+            if (from.record() instanceof Interruption gap && gap.restart()) {
+                decoder.restarted(FormatContext.nameOf(gap.origin()), gap.arrivalMicros(), samples);
+            } else if (from.record() instanceof Interruption gap) {
                 decoder.interrupted(FormatContext.nameOf(gap.origin()), gap.arrivalMicros(), samples);
             } else if (from.record() instanceof Retirement retired) {
                 decoder.forget(retired.device(), retired.arrivalMicros(), samples);

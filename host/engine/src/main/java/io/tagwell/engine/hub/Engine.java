@@ -199,8 +199,9 @@ public final class Engine implements Closeable {
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
         engine.every("watch the disk", engine.keeper::watchDisk);
         engine.every("watch over ingest", () -> {
-            engine.ingest.tick();
+            // In this order, or a failed commit would be over before the decoders heard of it.
             engine.decoders.tick();
+            engine.ingest.tick();
             engine.wills.tick();
         });
         engine.every("tidy the journal", engine.keeper::tidy);

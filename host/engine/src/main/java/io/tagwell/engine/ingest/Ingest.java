@@ -338,10 +338,13 @@ public final class Ingest {
         }
     }
 
-    synchronized void interrupt(Inlet inlet, Outcome outcome) {
+    synchronized void interrupt(Inlet inlet, boolean restart, Outcome outcome) {
         if (isAdmitted(inlet, admission.obstacleToReserve(), outcome)) {
             appender.append(
-                    inlet, List.of(new Interruption(inlet.origin(), Micros.of(clock.instant()))), null, outcome);
+                    inlet,
+                    List.of(new Interruption(inlet.origin(), Micros.of(clock.instant()), restart)),
+                    null,
+                    outcome);
         }
     }
 

@@ -117,7 +117,12 @@ public final class Inlet {
      * @param onFailure runs if that could not be stored, and must be quick
      */
     public void interrupt(Runnable onFailure) {
-        ingest.interrupt(this, new Outcome() {
+        interrupt(false, onFailure);
+    }
+
+    /** @param restart see {@link io.tagwell.engine.records.Interruption} */
+    public void interrupt(boolean restart, Runnable onFailure) {
+        ingest.interrupt(this, restart, new Outcome() {
             @Override
             public void stored() {}
 

@@ -1,7 +1,11 @@
 package io.tagwell.engine.records;
 
-/** Tells decoders that messages from an origin may have been missed here. It is routed as if it had a topic. */
-public record Interruption(Origin origin, long arrivalMicros) implements TopicRecord {
+/**
+ * Tells decoders that messages from an origin may have been missed here. It is routed as if it had a topic.
+ *
+ * @param restart whether the origin was down with the hub, so that nobody could send to it
+ */
+public record Interruption(Origin origin, long arrivalMicros, boolean restart) implements TopicRecord {
     @Override
     public int topicId() {
         return 0;

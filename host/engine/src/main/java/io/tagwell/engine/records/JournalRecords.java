@@ -16,6 +16,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int ENVELOPED_MESSAGE = 6;
     private static final int INTERRUPTION = 7;
     private static final int RETIREMENT = 8;
+    private static final int RESTART = 9;
     private static final byte[] NO_PAYLOAD = {};
     private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
 
@@ -61,7 +62,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
             }
             derived.samples().write(out, derived.arrivalMicros(), packed ? new PackedNumbers(NO_PAYLOAD) : null);
         } else if (record instanceof Interruption gap) {
-            writeOrigin(gap.origin(), out.u8(INTERRUPTION));
+            writeOrigin(gap.origin(), out.u8(gap.restart() ? RESTART : INTERRUPTION));
             out.int64(gap.arrivalMicros());
         } else if (record instanceof Retirement retired) {
             out.u8(RETIREMENT).text(retired.format()).text(retired.device()).int64(retired.arrivalMicros());
@@ -88,7 +89,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
             case DERIVED -> readDerived(in);
             case REFUSAL -> new Refusal(in.text(), readOrigin(in), in.int64(), in.text(), in.bytes(), in.varint());
             case STATE_CHANGE -> new StateChange(StateChange.Owner.values()[in.u8()], in.bytes());
-            case INTERRUPTION -> new Interruption(readOrigin(in), in.int64());
+            case INTERRUPTION, RESTART -> new Interruption(readOrigin(in), in.int64(), kind == RESTART);
             case RETIREMENT -> new Retirement(in.text(), in.text(), in.int64());
             case BARRIER -> new Barrier();
             default ->

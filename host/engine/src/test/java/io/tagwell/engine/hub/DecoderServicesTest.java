@@ -12,6 +12,7 @@ import io.tagwell.api.decoder.DecoderContext;
 import io.tagwell.api.decoder.DecoderFactory;
 import io.tagwell.api.decoder.ReceivedMessage;
 import io.tagwell.api.decoder.SampleSink;
+import io.tagwell.api.mqtt.BuiltInBroker;
 import io.tagwell.api.mqtt.Message;
 import io.tagwell.api.mqtt.Qos;
 import io.tagwell.api.mqtt.SparkplugSettings;
@@ -73,6 +74,16 @@ class DecoderServicesTest {
                             samples.add("dev", "blink", now, Value.TRUE, Quality.GOOD, SampleSink.Timing.TRANSIENT);
                         case "stall" -> released.join();
                         case "half" -> samples.refuse("Half of it is missing");
+                        case "release" -> {
+                            for (String held : List.of("first", "second")) {
+                                SampleSink own =
+                                        samples.forEarlier(new Message(held, new byte[1], Qos.AT_MOST_ONCE, false));
+                                for (int n = 0; n < 60_000; n++) {
+                                    own.add("dev", held, n, Value.TRUE, Quality.GOOD, SampleSink.Timing.HISTORICAL);
+                                }
+                                own.refuse("Part of " + held + " is missing");
+                            }
+                        }
                         case "birth" -> {
                             born++;
                             samples.worldChanged();
@@ -248,6 +259,36 @@ class DecoderServicesTest {
                             .publish(new Message("state", new byte[1], Qos.AT_LEAST_ONCE, true)))
                     .succeedsWithin(Duration.ofMinutes(1));
             eventually(() -> script.interruptions.contains("built-in"));
+        }
+    }
+
+    @Test
+    void aWillIsPublishedEvenWithAFullDiskAndAfterACrash() throws Exception {
+        try (Rig rig = rig()) {
+            eventually(() -> script.context != null);
+            BuiltInBroker broker = script.context.builtInBroker();
+            broker.subscribe(TopicFilter.parse("will/#"), will -> script.heard.add(will.topic()));
+            broker.setWill(new Message("will/first", new byte[1], Qos.AT_LEAST_ONCE, false));
+            rig.reserveBytes = Long.MAX_VALUE;
+            rig.apply();
+            broker.setWill(new Message("will/second", new byte[1], Qos.AT_LEAST_ONCE, false));
+            eventually(() -> !script.heard.isEmpty());
+            assertThat(script.heard).containsExactly("will/first");
+            assertThat(rig.engine.series().topic("will/second")).isNull();
+            rig.cutPower();
+            eventually(() -> rig.engine.series().topic("will/second") != null);
+        }
+    }
+
+    @Test
+    void messagesThatWereHeldBackHaveLimitsAndRefusalsOfTheirOwn() throws IOException {
+        try (Rig rig = rig()) {
+            rig.publish("in", "release");
+            drain(rig);
+            assertThat(rig.history("dev", "second", true)).hasSize(60_000);
+            assertThat(rig.history("dev", "word", true)).containsExactly("release");
+            assertThat(rig.engine.rejects().list(Long.MAX_VALUE, 10).toString())
+                    .contains("Part of first is missing", "Part of second is missing");
         }
     }
 

@@ -60,6 +60,9 @@ class JournalRecordsTest {
         assertPinned(
                 new Refusal("t", origin, 16, "r", new byte[] {55}, 99),
                 "03 0174 01 0173 0000000000000010 0172 0137 63");
+        assertPinned(new Interruption(origin, 16, false), "07 01 0173 0000000000000010");
+        assertPinned(new Interruption(origin, 16, true), "09 01 0173 0000000000000010");
+        assertPinned(new Retirement("f", "t", 16), "08 0166 0174 0000000000000010");
         assertPinned(new Barrier(), "04");
         assertPinned(new StateChange(StateChange.Owner.MODEL, new byte[] {55}), "05 01 0137");
     }

@@ -4,7 +4,6 @@ import io.tagwell.api.Severity;
 import io.tagwell.api.decoder.DecoderContext;
 import io.tagwell.api.decoder.ReceivedMessage;
 import io.tagwell.api.decoder.SampleSink;
-import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.mqtt.SparkplugSettings;
 import io.tagwell.plugin.sparkplug.internal.wire.MessageType;
 import io.tagwell.plugin.sparkplug.internal.wire.Payloads;
@@ -267,14 +266,15 @@ final class Sessions {
     }
 
     /**
-     * The nodes that were reached this way may have died unheard. An outside broker has gone on without us, so they may
-     * have been born again too. The built-in one has taken nothing meanwhile.
+     * The nodes that were reached this way may have died unheard.
+     *
+     * @param wentOn whether they could go on sending, and so may have been born again too
      */
-    void interrupted(String origin, long now, SampleSink samples) {
+    void interrupted(String origin, boolean wentOn, long now, SampleSink samples) {
         for (Node node : nodes.all()) {
             if (node.origin.equals(origin)) {
                 node.followed = false;
-                if (!origin.equals(BrokerSettings.BUILT_IN)) {
+                if (wentOn) {
                     node.doubtBirths();
                 }
                 node.all()

@@ -78,7 +78,12 @@ final class SparkplugDecoder implements Decoder {
 
     @Override
     public void interrupted(String origin, long timeMicros, SampleSink samples) {
-        sessions.interrupted(origin, timeMicros, samples);
+        sessions.interrupted(origin, true, timeMicros, samples);
+    }
+
+    @Override
+    public void restarted(String origin, long timeMicros, SampleSink samples) {
+        sessions.interrupted(origin, false, timeMicros, samples);
     }
 
     @Override

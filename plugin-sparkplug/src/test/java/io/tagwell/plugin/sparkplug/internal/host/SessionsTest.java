@@ -163,13 +163,13 @@ class SessionsTest {
     }
 
     @Test
-    void afterAnInterruptionItsNodesAreStaleUntilHeardFrom() throws IOException {
+    void afterARestartItsBrokersNodesAreStaleUntilHeardFrom() throws IOException {
         hub.origin = "built-in";
         births(0, 0);
         hub.restart();
         hub.interrupt("source:plant");
         assertThat(hub.current("n/d:z")).isEqualTo("3");
-        hub.interrupt("built-in");
+        hub.decoder.restarted("built-in", T0 * 1000, hub);
         assertThat(hub.current("n/d:z")).isEqualTo("3@500");
         assertThat(hub.describe("sparkplug/g/n").path("state").asText()).isEqualTo("Unknown");
         data(2, 7);
