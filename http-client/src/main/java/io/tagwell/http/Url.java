@@ -5,11 +5,14 @@ import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An address to send to. Its text leaves out the query, where people put keys. */
 public record Url(URI uri) {
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d*)?");
+
     /** @throws IllegalArgumentException with a message for the operator that does not repeat the address */
     public static Url parse(String text) {
         URI uri;
@@ -55,6 +58,11 @@ public record Url(URI uri) {
 
     public boolean isEncrypted() {
         return "https".equalsIgnoreCase(uri.getScheme());
+    }
+
+    /** Whether what is sent there leaves this machine unencrypted. No name is looked up. */
+    public boolean isExposed() {
+        return !isEncrypted() && !LOOPBACK.matcher(uri.getRawAuthority()).matches();
     }
 
     @Override

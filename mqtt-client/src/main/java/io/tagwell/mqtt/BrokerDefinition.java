@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tagwell.api.PluginContext;
 import io.tagwell.api.SetupException;
-import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.mqtt.BrokerSettings.Protocol;
 import io.tagwell.api.mqtt.BrokerSettings.TlsVersion;
@@ -65,16 +64,11 @@ public record BrokerDefinition(Settings settings) {
 
     /** Reads the certificates anew, so that a renewed file counts from the next connect. */
     public ConnectOptions options(PluginContext context, String role) throws SetupException {
-        TlsMaterial material = new TlsMaterial(
-                text(BrokerSettings.CA_CERTIFICATE).orElse(null),
-                text(BrokerSettings.CLIENT_CERTIFICATE).orElse(null),
-                text(BrokerSettings.CLIENT_KEY).orElse(null),
-                text(BrokerSettings.CLIENT_KEY_PASSWORD).orElse(null));
         Endpoint endpoint = new Endpoint(
                 host(),
                 port(),
                 webSocket() ? webSocketPath() : null,
-                encrypted() ? context.tls(material) : null,
+                encrypted() ? context.tls(BrokerSettings.tls(settings, false)) : null,
                 settings.find(BrokerSettings.TLS_VERSION)
                         .map(version -> version == TlsVersion.TLS_1_2 ? "TLSv1.2" : "TLSv1.3")
                         .orElse(null));

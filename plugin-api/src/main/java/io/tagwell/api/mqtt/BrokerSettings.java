@@ -1,5 +1,6 @@
 package io.tagwell.api.mqtt;
 
+import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Spelled;
@@ -182,4 +183,16 @@ public final class BrokerSettings {
             WILL);
 
     private BrokerSettings() {}
+
+    /** What {@link #CA_CERTIFICATE} and the client certificate's keys hold. A plugin need not declare them all. */
+    public static TlsMaterial tls(Settings settings, boolean skipVerification) {
+        return new TlsMaterial(
+                settings.given(CA_CERTIFICATE).orElse(null),
+                settings.given(CLIENT_CERTIFICATE).orElse(null),
+                settings.given(CLIENT_KEY).orElse(null),
+                settings.find(CLIENT_KEY_PASSWORD)
+                        .filter(text -> !text.isEmpty())
+                        .orElse(null),
+                skipVerification);
+    }
 }

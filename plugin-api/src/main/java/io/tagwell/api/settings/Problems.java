@@ -1,5 +1,7 @@
 package io.tagwell.api.settings;
 
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Collects what is wrong with a record, so that the operator sees every fault at once. */
@@ -14,4 +16,14 @@ public interface Problems {
 
     /** The record runs, but probably not as its author meant. */
     void warning(String path, String message);
+
+    /** Reads a value, or reports as an error the {@link IllegalArgumentException} that says why it cannot be read. */
+    default <T> Optional<T> parsed(String path, Supplier<T> reading) {
+        try {
+            return Optional.of(reading.get());
+        } catch (IllegalArgumentException e) {
+            error(path, String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
 }

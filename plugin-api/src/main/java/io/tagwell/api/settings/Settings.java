@@ -16,4 +16,9 @@ public interface Settings {
     default <T> T get(Setting<T> setting) {
         return find(setting).orElseThrow(() -> new IllegalStateException(setting.key() + " has no value"));
     }
+
+    /** The text of a setting, unless it is missing or blank. */
+    default Optional<String> given(Setting<String> setting) {
+        return find(setting).filter(text -> !text.isBlank());
+    }
 }

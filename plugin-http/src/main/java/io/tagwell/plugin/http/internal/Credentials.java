@@ -6,8 +6,8 @@ import io.tagwell.api.SetupException;
 import io.tagwell.api.UnavailableException;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.http.AccessTokens;
+import io.tagwell.http.OAuthSettings;
 import io.tagwell.http.Transport;
-import io.tagwell.http.Url;
 import java.util.Base64;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,24 +19,18 @@ final class Credentials {
 
     Credentials(Settings settings, Transport transport) {
         this.settings = settings;
-        tokens = Keys.given(settings, Keys.TOKEN_URL)
-                .map(url -> new AccessTokens.Grant(
-                        Url.parse(url),
-                        settings.get(Keys.CLIENT_ID),
-                        settings.get(Keys.CLIENT_SECRET),
-                        Keys.given(settings, Keys.SCOPE),
-                        settings.get(Keys.CLIENT_AUTHENTICATION)))
-                .map(grant -> new AccessTokens(grant, transport))
-                .orElse(null);
+        tokens = settings.given(OAuthSettings.TOKEN_URL).isPresent()
+                ? new AccessTokens(OAuthSettings.grant(settings), transport)
+                : null;
     }
 
     Optional<String> header() throws UnavailableException, SetupException {
         if (tokens != null) {
             return Optional.of("Bearer " + tokens.current());
         }
-        return Keys.given(settings, Keys.BEARER_TOKEN)
+        return settings.given(Keys.BEARER_TOKEN)
                 .map(fixed -> "Bearer " + fixed.strip())
-                .or(() -> Keys.given(settings, Keys.USERNAME)
+                .or(() -> settings.given(Keys.USERNAME)
                         .map(user -> basic(user, settings.find(Keys.PASSWORD).orElse(""))));
     }
 

@@ -12,6 +12,7 @@ import io.tagwell.api.destination.DestinationSetup;
 import io.tagwell.api.destination.Lane;
 import io.tagwell.api.destination.Rejection;
 import io.tagwell.api.destination.WriteResult;
+import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.http.Reply;
 import io.tagwell.http.Transport;
@@ -48,7 +49,9 @@ final class HttpDestination implements Destination {
         this.memory = memory;
         setup.subscriptions()
                 .forEach(subscription -> routes.put(subscription.name(), new Route(settings, subscription)));
-        transport = new Transport(context.tls(Keys.tls(settings)), settings.get(Keys.REQUEST_TIMEOUT));
+        transport = new Transport(
+                context.tls(BrokerSettings.tls(settings, settings.get(Keys.IGNORE_SSL_ERRORS))),
+                settings.get(Keys.REQUEST_TIMEOUT));
         credentials = new Credentials(settings, transport);
     }
 

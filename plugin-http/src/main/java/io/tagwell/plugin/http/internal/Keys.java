@@ -1,17 +1,14 @@
 package io.tagwell.plugin.http.internal;
 
-import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Escaping;
 import io.tagwell.api.settings.Setting;
-import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Spelled;
 import io.tagwell.api.settings.Template;
-import io.tagwell.http.ClientAuthentication;
+import io.tagwell.http.OAuthSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The destination's settings. */
 final class Keys {
@@ -58,16 +55,6 @@ final class Keys {
     static final Setting<String> PASSWORD = Setting.text("Password").secret().help("That user's password.");
     static final Setting<String> BEARER_TOKEN =
             Setting.text("BearerToken").secret().help("A fixed bearer token.");
-    static final Setting<String> TOKEN_URL =
-            Setting.text("TokenUrl").address().help("For OAuth client credentials: the token endpoint.");
-    static final Setting<String> CLIENT_ID = Setting.text("ClientId").help("The OAuth client.");
-    static final Setting<String> CLIENT_SECRET =
-            Setting.text("ClientSecret").secret().help("Its secret.");
-    static final Setting<String> SCOPE = Setting.text("Scope").help("The scope to ask for.");
-    static final Setting<ClientAuthentication> CLIENT_AUTHENTICATION = Setting.choice(
-                    "ClientAuthentication", ClientAuthentication.class)
-            .withDefault(ClientAuthentication.BASIC)
-            .help("Where the token endpoint wants the client's credentials.");
     static final Setting<Boolean> IGNORE_SSL_ERRORS = Setting.flag("IgnoreSslErrors", false)
             .address()
             .help("Takes any server for the right one. Prefer CaCertificate.");
@@ -100,11 +87,11 @@ final class Keys {
             USERNAME,
             PASSWORD,
             BEARER_TOKEN,
-            TOKEN_URL,
-            CLIENT_ID,
-            CLIENT_SECRET,
-            SCOPE,
-            CLIENT_AUTHENTICATION,
+            OAuthSettings.TOKEN_URL,
+            OAuthSettings.CLIENT_ID,
+            OAuthSettings.CLIENT_SECRET,
+            OAuthSettings.SCOPE,
+            OAuthSettings.CLIENT_AUTHENTICATION,
             BrokerSettings.CA_CERTIFICATE,
             BrokerSettings.CLIENT_CERTIFICATE,
             BrokerSettings.CLIENT_KEY,
@@ -114,17 +101,4 @@ final class Keys {
             List.of(PATH, METHOD, BODY_FORMAT, BATCH_MODE, HEADERS, MEASUREMENT, TAGS, TAG_COLUMNS);
 
     private Keys() {}
-
-    static TlsMaterial tls(Settings settings) {
-        return new TlsMaterial(
-                settings.find(BrokerSettings.CA_CERTIFICATE).orElse(null),
-                settings.find(BrokerSettings.CLIENT_CERTIFICATE).orElse(null),
-                settings.find(BrokerSettings.CLIENT_KEY).orElse(null),
-                settings.find(BrokerSettings.CLIENT_KEY_PASSWORD).orElse(null),
-                settings.get(IGNORE_SSL_ERRORS));
-    }
-
-    static Optional<String> given(Settings settings, Setting<String> key) {
-        return settings.find(key).filter(text -> !text.isBlank());
-    }
 }

@@ -8,6 +8,7 @@ import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Template;
+import io.tagwell.http.OAuthSettings;
 import io.tagwell.http.Url;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 final class Validation {
     private static final Pattern HEADER_NAME = Pattern.compile("[!#$%&'*+.^_`|~0-9A-Za-z-]+");
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7E]*");
+    private static final Pattern CREDENTIAL_HEADER = Pattern.compile("(?i)auth|key|token|secret|cookie");
     private static final Set<String> CLIENT_OWNED_HEADERS =
             Set.of("content-length", "transfer-encoding", "content-encoding", "connection");
 
@@ -33,10 +35,16 @@ final class Validation {
 
     static void run(DestinationSetup setup, Problems problems) {
         Validation validation = new Validation(setup.settings(), problems);
-        Optional<Url> base = validation.url(Keys.BASE_URL);
+        Optional<Url> base = setup.settings()
+                .given(Keys.BASE_URL)
+                .flatMap(text -> problems.parsed("BaseUrl", () -> Url.parse(text)));
+        Optional<Url> token = OAuthSettings.checkTokenUrl(setup.settings(), problems);
         validation.checkCredentials();
         validation.checkHeaders("", setup.settings());
-        base.ifPresent(validation::checkTls);
+        base.ifPresent(url -> validation.checkTls(url, token));
+        if (base.filter(Url::isExposed).isPresent() && validation.sendsCredentials(setup)) {
+            problems.warning("BaseUrl", "The credentials cross the network unencrypted. Write https://.");
+        }
         for (Subscription subscription : setup.subscriptions()) {
             String path = "Subscriptions:" + subscription.name() + ":";
             validation.checkHeaders(path, subscription.settings());
@@ -48,30 +56,30 @@ final class Validation {
         return HEADER_VALUE.matcher(text).matches();
     }
 
-    private Optional<Url> url(Setting<String> key) {
-        try {
-            return Keys.given(settings, key).map(Url::parse);
-        } catch (IllegalArgumentException e) {
-            problems.error(key.key(), String.valueOf(e.getMessage()));
-            return Optional.empty();
-        }
-    }
-
     private boolean has(Setting<String> key) {
-        return Keys.given(settings, key).isPresent();
+        return settings.given(key).isPresent();
     }
 
     private long waysToSignIn() {
-        return Stream.of(Keys.USERNAME, Keys.BEARER_TOKEN, Keys.TOKEN_URL)
+        return Stream.of(Keys.USERNAME, Keys.BEARER_TOKEN, OAuthSettings.TOKEN_URL)
                 .filter(this::has)
                 .count();
     }
 
+    private boolean sendsCredentials(DestinationSetup setup) {
+        return waysToSignIn() > 0
+                || Stream.concat(
+                                Stream.of(settings),
+                                setup.subscriptions().stream().map(Subscription::settings))
+                        .flatMap(owner -> owner.get(Keys.HEADERS).keySet().stream())
+                        .anyMatch(CREDENTIAL_HEADER.asPredicate());
+    }
+
     private void checkCredentials() {
-        url(Keys.TOKEN_URL);
+
         if (waysToSignIn() > 1) {
             problems.error(
-                    has(Keys.TOKEN_URL) ? "TokenUrl" : "BearerToken",
+                    has(OAuthSettings.TOKEN_URL) ? "TokenUrl" : "BearerToken",
                     "Give only one of Username, BearerToken and TokenUrl");
         }
         if (has(Keys.PASSWORD) && !has(Keys.USERNAME)) {
@@ -83,7 +91,7 @@ final class Validation {
         if (!isHeaderValue(settings.find(Keys.BEARER_TOKEN).orElse("").strip())) {
             problems.error("BearerToken", "A token is one line of ASCII");
         }
-        List<Setting<String>> oauth = List.of(Keys.TOKEN_URL, Keys.CLIENT_ID, Keys.CLIENT_SECRET);
+        List<Setting<String>> oauth = OAuthSettings.REQUIRED;
         if (oauth.stream().anyMatch(this::has)) {
             oauth.stream()
                     .filter(key -> !has(key))
@@ -104,18 +112,14 @@ final class Validation {
         });
     }
 
-    private void checkTls(Url base) {
+    private void checkTls(Url base, Optional<Url> token) {
         if (settings.get(Keys.IGNORE_SSL_ERRORS)) {
             problems.warning(
                     "IgnoreSslErrors",
                     "The server's certificate is not verified, so anyone on the way can read and change the traffic");
         }
-        boolean anyEncrypted = base.isEncrypted()
-                || settings.find(Keys.TOKEN_URL)
-                        .orElse("")
-                        .strip()
-                        .toLowerCase(Locale.ROOT)
-                        .startsWith("https:");
+        boolean anyEncrypted =
+                base.isEncrypted() || token.filter(Url::isEncrypted).isPresent();
         if (!anyEncrypted && (has(BrokerSettings.CA_CERTIFICATE) || has(BrokerSettings.CLIENT_CERTIFICATE))) {
             problems.error("BaseUrl", "Certificates are given, but http:// would send in the clear. Write https://.");
         }

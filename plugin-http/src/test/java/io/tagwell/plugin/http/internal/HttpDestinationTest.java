@@ -244,6 +244,27 @@ class HttpDestinationTest {
         }
     }
 
+    @Test
+    void credentialsThatWouldLeaveTheMachineUnencryptedAreWarnedOf() {
+        String oauth = "'TokenUrl': '%s/token', 'ClientId': 'c', 'ClientSecret': 's', ";
+        assertThat(warnedKeys("https://a.example", oauth.formatted("http://127.0.0.1.example")))
+                .containsExactly("TokenUrl");
+        assertThat(warnedKeys("http://a.example", oauth.formatted("https://b.example")))
+                .containsExactly("BaseUrl");
+        assertThat(warnedKeys("http://a.example", "'Headers': {'X-Api-Key': 'k'}, "))
+                .containsExactly("BaseUrl");
+        assertThat(warnedKeys("http://a.example", "'Headers': {'X-Site': 'k'}, "))
+                .isEmpty();
+        assertThat(warnedKeys("http://LocalHost:8086", oauth.formatted("http://[::1]:1")))
+                .isEmpty();
+    }
+
+    private List<String> warnedKeys(String url, String keys) {
+        return Setups.problems(factory, config(url, keys, TOPICS)).warnings().stream()
+                .map(each -> each.path())
+                .toList();
+    }
+
     private static Webhook secure(TestAuthority.Issued issued) throws Exception {
         return new Webhook(PemTls.client(new TlsMaterial(null, issued.certificate(), issued.key(), null)));
     }
