@@ -7,7 +7,6 @@ import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Template;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Validation that both types share. */
@@ -16,20 +15,8 @@ final class Checks {
 
     private Checks() {}
 
-    /** Reads a value, and reports the {@link IllegalArgumentException} that says why it cannot be read. */
-    static <T> Optional<T> parses(Setting<?> key, Problems problems, Supplier<T> reading) {
-        try {
-            return Optional.of(reading.get());
-        } catch (IllegalArgumentException e) {
-            problems.error(key.key(), String.valueOf(e.getMessage()));
-            return Optional.empty();
-        }
-    }
-
     static void required(Settings settings, List<Setting<String>> keys, String message, Problems problems) {
-        keys.stream()
-                .filter(key -> KafkaKeys.given(settings, key).isEmpty())
-                .forEach(key -> problems.error(key.key(), message));
+        keys.stream().filter(key -> settings.given(key).isEmpty()).forEach(key -> problems.error(key.key(), message));
     }
 
     static void topic(Subscription subscription, Target.Addressing addressing, int maxLength, Problems problems) {

@@ -51,6 +51,7 @@ final class Cluster implements AutoCloseable {
     private final Map<String, Object> common = new HashMap<>();
 
     Cluster(Target target, PluginContext context) throws SetupException, UnavailableException {
+        Handshake.limitVersion();
         this.target = target;
         patience = Collections.min(List.of(target.timeout(), LONGEST_STEP));
         SSLContext tls = context.tls(target.tls());
@@ -150,9 +151,7 @@ final class Cluster implements AutoCloseable {
                 return new SetupException("The cluster refuses the write: " + said, failure);
             } else if (cause instanceof org.apache.kafka.common.errors.TimeoutException && cause.getCause() == null) {
                 return new UnavailableException(
-                        "No acknowledgment in time. A broker is down or overloaded, or advertises an address"
-                                + " that cannot be reached from here. " + said,
-                        failure);
+                        "No acknowledgment in time. " + target.service().silent() + " " + said, failure);
             }
         }
         return new UnavailableException("Writing to " + topic + " failed: " + failure.getMessage(), failure);

@@ -1,6 +1,5 @@
 package io.tagwell.plugin.kafka.internal;
 
-import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.destination.Subscription;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Problems;
@@ -44,9 +43,9 @@ final class EventHubsRecord {
                     problems);
             if (has(EventHubsKeys.CONNECTION_STRING)) {
                 Optional<ConnectionString> parsed =
-                        Checks.parses(EventHubsKeys.CONNECTION_STRING, problems, this::connectionString);
+                        problems.parsed(EventHubsKeys.CONNECTION_STRING.key(), this::connectionString);
                 parsed.ifPresent(string ->
-                        Checks.parses(EventHubsKeys.CONNECTION_STRING, problems, () -> server(string.endpoint())));
+                        problems.parsed(EventHubsKeys.CONNECTION_STRING.key(), () -> server(string.endpoint())));
                 entityPath = parsed.map(ConnectionString::entityPath).orElse("");
             }
         } else {
@@ -68,15 +67,15 @@ final class EventHubsRecord {
                 "Required for ClientCredentials",
                 problems);
         if (has(EventHubsKeys.NAMESPACE)) {
-            Checks.parses(EventHubsKeys.NAMESPACE, problems, () -> server(text(EventHubsKeys.NAMESPACE)));
+            problems.parsed(EventHubsKeys.NAMESPACE.key(), () -> server(text(EventHubsKeys.NAMESPACE)));
         }
         if (has(EventHubsKeys.TENANT_ID) && !text(EventHubsKeys.TENANT_ID).matches("[A-Za-z0-9][A-Za-z0-9.-]*")) {
             problems.error("TenantId", "Give the directory's id or its domain name");
         }
-        Checks.parses(EventHubsKeys.AUTHORITY_HOST, problems, () -> Url.parse(text(EventHubsKeys.AUTHORITY_HOST)))
-                .filter(url -> !url.isEncrypted())
-                .ifPresent(url ->
-                        problems.warning("AuthorityHost", "The client's secret crosses the network unencrypted"));
+        problems.parsed(EventHubsKeys.AUTHORITY_HOST.key(), () -> Url.parse(text(EventHubsKeys.AUTHORITY_HOST)))
+                .filter(Url::isExposed)
+                .ifPresent(url -> problems.error(
+                        "AuthorityHost", "The client's secret would cross the network unencrypted. Write https://."));
     }
 
     private static void checkEventHub(Subscription subscription, String entityPath, Problems problems) {
@@ -134,13 +133,11 @@ final class EventHubsRecord {
                 "connections.max.idle.ms", IDLE_MILLIS,
                 "metadata.max.age.ms", IDLE_MILLIS,
                 "metadata.max.idle.ms", IDLE_MILLIS);
-        TlsMaterial tls =
-                new TlsMaterial(settings.find(BrokerSettings.CA_CERTIFICATE).orElse(null), null, null, null);
         return new Target(
                 Service.EVENT_HUBS,
                 List.of(server),
                 true,
-                tls,
+                BrokerSettings.tls(settings, false),
                 Optional.of(signIn),
                 timeout,
                 properties,
@@ -167,7 +164,7 @@ final class EventHubsRecord {
     }
 
     private boolean has(Setting<String> key) {
-        return KafkaKeys.given(settings, key).isPresent();
+        return settings.given(key).isPresent();
     }
 
     private String text(Setting<String> key) {

@@ -3,14 +3,12 @@ package io.tagwell.plugin.kafka.internal;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Escaping;
 import io.tagwell.api.settings.Setting;
-import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Spelled;
 import io.tagwell.api.settings.Template;
-import io.tagwell.http.ClientAuthentication;
+import io.tagwell.http.OAuthSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The settings of {@code Apache.Kafka}. */
 final class KafkaKeys {
@@ -89,16 +87,6 @@ final class KafkaKeys {
     static final Setting<String> USERNAME =
             Setting.text("Username").help("For Plain and SCRAM: the user, or the API key.");
     static final Setting<String> PASSWORD = Setting.text("Password").secret().help("Its password or secret.");
-    static final Setting<String> TOKEN_URL =
-            Setting.text("TokenUrl").address().help("For OAuthBearer: the token endpoint.");
-    static final Setting<String> CLIENT_ID = Setting.text("ClientId").help("The OAuth client.");
-    static final Setting<String> CLIENT_SECRET =
-            Setting.text("ClientSecret").secret().help("Its secret.");
-    static final Setting<String> SCOPE = Setting.text("Scope").help("The scope to ask for.");
-    static final Setting<ClientAuthentication> CLIENT_AUTHENTICATION = Setting.choice(
-                    "ClientAuthentication", ClientAuthentication.class)
-            .withDefault(ClientAuthentication.BASIC)
-            .help("Where the token endpoint wants the client's credentials.");
     static final Setting<Map<String, String>> SASL_EXTENSIONS = Setting.textMap("SaslExtensions")
             .help("For OAuthBearer, such as Confluent Cloud's logicalCluster and identityPoolId.");
     static final Setting<Boolean> SKIP_VERIFICATION = Setting.flag("SkipCertificateVerification", false)
@@ -127,11 +115,11 @@ final class KafkaKeys {
             SASL_MECHANISM,
             USERNAME,
             PASSWORD,
-            TOKEN_URL,
-            CLIENT_ID,
-            CLIENT_SECRET,
-            SCOPE,
-            CLIENT_AUTHENTICATION,
+            OAuthSettings.TOKEN_URL,
+            OAuthSettings.CLIENT_ID,
+            OAuthSettings.CLIENT_SECRET,
+            OAuthSettings.SCOPE,
+            OAuthSettings.CLIENT_AUTHENTICATION,
             SASL_EXTENSIONS,
             BrokerSettings.CA_CERTIFICATE,
             BrokerSettings.CLIENT_CERTIFICATE,
@@ -142,8 +130,4 @@ final class KafkaKeys {
     static final List<Setting<?>> SUBSCRIPTION = List.of(TOPIC, MESSAGE_KEY);
 
     private KafkaKeys() {}
-
-    static Optional<String> given(Settings settings, Setting<String> key) {
-        return settings.find(key).filter(text -> !text.isBlank());
-    }
 }

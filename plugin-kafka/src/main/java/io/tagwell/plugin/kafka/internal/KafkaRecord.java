@@ -1,13 +1,11 @@
 package io.tagwell.plugin.kafka.internal;
 
-import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.destination.Subscription;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
-import io.tagwell.http.AccessTokens;
-import io.tagwell.http.Url;
+import io.tagwell.http.OAuthSettings;
 import io.tagwell.plugin.kafka.internal.KafkaKeys.Mechanism;
 import io.tagwell.plugin.kafka.internal.KafkaKeys.Protocol;
 import java.time.Duration;
@@ -24,8 +22,7 @@ final class KafkaRecord {
     private static final Target.Addressing ADDRESSING =
             new Target.Addressing(KafkaKeys.TOPIC, KafkaKeys.MESSAGE_KEY, "");
     private static final List<Setting<String>> FOR_PASSWORD = List.of(KafkaKeys.USERNAME, KafkaKeys.PASSWORD);
-    private static final List<Setting<String>> FOR_TOKEN =
-            List.of(KafkaKeys.TOKEN_URL, KafkaKeys.CLIENT_ID, KafkaKeys.CLIENT_SECRET);
+    private static final List<Setting<String>> FOR_TOKEN = OAuthSettings.REQUIRED;
 
     private final Settings settings;
 
@@ -34,10 +31,10 @@ final class KafkaRecord {
     }
 
     void validate(List<Subscription> subscriptions, Problems problems) {
-        Checks.parses(KafkaKeys.BOOTSTRAP_SERVERS, problems, this::servers);
+        problems.parsed(KafkaKeys.BOOTSTRAP_SERVERS.key(), this::servers);
         checkSignIn(problems);
         // With a token endpoint, the certificates may be meant for that alone.
-        if (!protocol().encrypts() && (asksForTlsByAddress() || (hasCertificates() && !has(KafkaKeys.TOKEN_URL)))) {
+        if (!protocol().encrypts() && (asksForTlsByAddress() || (hasCertificates() && !has(OAuthSettings.TOKEN_URL)))) {
             problems.error(
                     "SecurityProtocol",
                     "The other settings ask for TLS, and this would connect without it. Write Ssl or SaslSsl.");
@@ -72,10 +69,7 @@ final class KafkaRecord {
                         .filter(this::has)
                         .forEach(key -> problems.error(
                                 key.key(), way + " does not use this. Remove it, or change SaslMechanism."));
-        Checks.parses(
-                KafkaKeys.TOKEN_URL,
-                problems,
-                () -> KafkaKeys.given(settings, KafkaKeys.TOKEN_URL).map(Url::parse));
+        OAuthSettings.checkTokenUrl(settings, problems);
         settings.get(KafkaKeys.SASL_EXTENSIONS).forEach((name, value) -> {
             if (!byToken || !name.matches("(?!auth$)[A-Za-z]+") || !value.matches("[\\x20-\\x7E]+")) {
                 problems.error(
@@ -100,17 +94,11 @@ final class KafkaRecord {
                 // Half, so that a request that is lost can be sent once more without a duplicate.
                 "request.timeout.ms", Long.toString(timeout.toMillis() / 2)));
         properties.putAll(ProducerProperties.normalised(settings.get(KafkaKeys.PRODUCER_PROPERTIES)));
-        TlsMaterial tls = new TlsMaterial(
-                settings.find(BrokerSettings.CA_CERTIFICATE).orElse(null),
-                settings.find(BrokerSettings.CLIENT_CERTIFICATE).orElse(null),
-                settings.find(BrokerSettings.CLIENT_KEY).orElse(null),
-                settings.find(BrokerSettings.CLIENT_KEY_PASSWORD).orElse(null),
-                settings.get(KafkaKeys.SKIP_VERIFICATION));
         return new Target(
                 Service.KAFKA,
                 servers(),
                 protocol().encrypts(),
-                tls,
+                BrokerSettings.tls(settings, settings.get(KafkaKeys.SKIP_VERIFICATION)),
                 protocol().signsIn() ? Optional.of(signIn()) : Optional.empty(),
                 timeout,
                 properties,
@@ -122,13 +110,7 @@ final class KafkaRecord {
             return new SignIn.Password(
                     mechanism().saslName(), settings.get(KafkaKeys.USERNAME), settings.get(KafkaKeys.PASSWORD));
         }
-        AccessTokens.Grant grant = new AccessTokens.Grant(
-                Url.parse(settings.get(KafkaKeys.TOKEN_URL)),
-                settings.get(KafkaKeys.CLIENT_ID),
-                settings.get(KafkaKeys.CLIENT_SECRET),
-                KafkaKeys.given(settings, KafkaKeys.SCOPE),
-                settings.get(KafkaKeys.CLIENT_AUTHENTICATION));
-        return new SignIn.Token(grant, settings.get(KafkaKeys.SASL_EXTENSIONS));
+        return new SignIn.Token(OAuthSettings.grant(settings), settings.get(KafkaKeys.SASL_EXTENSIONS));
     }
 
     private List<Server> servers() {
@@ -172,6 +154,6 @@ final class KafkaRecord {
     }
 
     private boolean has(Setting<String> key) {
-        return KafkaKeys.given(settings, key).isPresent();
+        return settings.given(key).isPresent();
     }
 }

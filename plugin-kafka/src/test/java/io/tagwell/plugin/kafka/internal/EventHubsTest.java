@@ -15,11 +15,18 @@ import io.tagwell.plugin.kafka.fixture.TokenEndpoint;
 import io.tagwell.runtime.row.RowContent;
 import io.tagwell.testkit.RecordingDestinationContext;
 import io.tagwell.testkit.Setups;
+import java.io.DataInputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.errors.PolicyViolationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 
 /** A Kafka broker stands in for the namespace's Kafka endpoint. */
@@ -112,6 +119,37 @@ class EventHubsTest {
                             new PolicyViolationException("Request parameters do not satisfy the policy"), "hub"))
                     .isInstanceOf(UnavailableException.class)
                     .hasMessageContaining("throttling");
+            assertThat(cluster.explain(new TimeoutException("Expiring 1 record(s)"), "hub"))
+                    .isInstanceOf(UnavailableException.class)
+                    .hasMessageContaining("throttling");
+        }
+    }
+
+    @Test
+    void clientsOpenWithAVersionThatTheServiceDoesNotResetTheConnectionFor() throws Exception {
+        DestinationSetup setup =
+                Setups.destination(factory, config(key("ConnectionString", broker.connectionString()), ""));
+        new Cluster(new EventHubsRecord(setup.settings()).target(), new RecordingDestinationContext()).close();
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            server.setSoTimeout(30_000);
+            KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
+                    Map.of(
+                            "bootstrap.servers",
+                            "127.0.0.1:" + server.getLocalPort(),
+                            "metric.reporters",
+                            "",
+                            "enable.metrics.push",
+                            false),
+                    new ByteArraySerializer(),
+                    new ByteArraySerializer());
+            try (Socket client = server.accept()) {
+                DataInputStream request = new DataInputStream(client.getInputStream());
+                request.skipNBytes(Integer.BYTES);
+                assertThat(request.readShort()).as("the key of ApiVersions").isEqualTo((short) 18);
+                assertThat(request.readShort()).as("its version").isEqualTo((short) 3);
+            } finally {
+                producer.close(Duration.ZERO);
+            }
         }
     }
 }

@@ -274,12 +274,14 @@ class KafkaDestinationTest {
         try (Sender sender = Sender.kafka(open, ", 'MessageTimeout': '2m'", topic)) {
             sender.write(rows(1, 100));
             broker.kill();
-            List<CompletableFuture<WriteResult>> writes = IntStream.rangeClosed(1, 8)
-                    .mapToObj(batch -> sender.start(
-                            sender.lane.batch(sender.lane.place(rows(batch * 100 + 1, batch * 100 + 100)))))
-                    .toList();
+            // A client that has noticed the loss forgets the topic, and a write then waits for the broker.
+            CompletableFuture<List<CompletableFuture<WriteResult>>> writes =
+                    CompletableFuture.supplyAsync(() -> IntStream.rangeClosed(1, 8)
+                            .mapToObj(batch -> sender.start(
+                                    sender.lane.batch(sender.lane.place(rows(batch * 100 + 1, batch * 100 + 100)))))
+                            .toList());
             broker.start();
-            writes.forEach(CompletableFuture::join);
+            writes.join().forEach(CompletableFuture::join);
         }
         assertThat(numbers(topic)).isEqualTo(upTo(900));
     }

@@ -198,4 +198,16 @@ class SettingsTest {
                 .getConstructor()
                 .newInstance();
     }
+
+    @Test
+    void aSecretIsNotSentToATokenEndpointInTheClearWithoutAWord() {
+        String client = key("ClientId", "c") + key("ClientSecret", "s");
+        assertThat(kafka(client + key("TokenUrl", "http://login.example/token")).warnings())
+                .singleElement()
+                .asString()
+                .contains("TokenUrl", "unencrypted");
+        assertThat(eventHubsErrors(
+                        client + key("AuthMode", "Entra") + key("AuthorityHost", "http://login.example"), ""))
+                .contains("AuthorityHost: The client's secret would cross");
+    }
 }
