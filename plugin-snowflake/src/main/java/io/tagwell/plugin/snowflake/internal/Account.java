@@ -23,9 +23,11 @@ record Account(String claim, String host) {
         }
         // A region has a hyphen or is followed by its cloud, and neither an organisation's nor an account's name has
         // one.
-        if (name.matches("\\w+\\.\\w+") && !name.endsWith(".privatelink")) {
+        if (name.matches("\\w+\\.\\w+") && !name.endsWith(".privatelink") && !name.endsWith(".global")) {
             name = name.replace('.', '-');
         }
-        return new Account(name.split("\\.")[0].toUpperCase(Locale.ROOT), name.replace('_', '-') + DOMAIN);
+        // A replicated account's address has the id of its group after a hyphen.
+        String claim = name.split(name.endsWith(".global") ? "[-.]" : "\\.", 2)[0];
+        return new Account(claim.toUpperCase(Locale.ROOT), name.replace('_', '-') + DOMAIN);
     }
 }

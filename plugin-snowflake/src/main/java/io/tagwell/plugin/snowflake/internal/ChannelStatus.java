@@ -27,7 +27,8 @@ record ChannelStatus(String code, String committed, long rowErrors, String lastE
 
     void requireHealthy(ChannelId channel) throws SetupException, UnavailableException {
         if (needsOperator(code)) {
-            throw new SetupException("Snowflake reports " + code + " for " + channel);
+            throw new SetupException(
+                    "Snowflake reports " + code + " for " + channel + ". Its last error: " + lastError);
         }
         if (!HEALTHY.contains(code)) {
             throw new UnavailableException("Snowflake reports " + code + " for " + channel + ", so it is opened anew");

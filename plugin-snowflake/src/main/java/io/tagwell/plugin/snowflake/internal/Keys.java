@@ -12,7 +12,6 @@ import io.tagwell.http.Url;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The destination's settings. None is declared required, so that {@link #validate} can name all that are missing at once. */
@@ -69,7 +68,7 @@ final class Keys {
         return given(subscription.settings(), key).or(() -> given(destination, key));
     }
 
-    static <T> Optional<T> given(Settings settings, Setting<T> key) {
+    private static <T> Optional<T> given(Settings settings, Setting<T> key) {
         return settings.find(key)
                 .filter(value -> !(value instanceof Template template ? template.text() : value.toString()).isBlank());
     }
@@ -85,8 +84,12 @@ final class Keys {
                 problems.error(key.key(), "Required, on the destination or on each subscription");
             }
         }
-        parse(settings, ACCOUNT, Account::parse, problems);
-        parse(settings, URL, Url::parse, problems);
+        settings.given(ACCOUNT).ifPresent(text -> problems.parsed(ACCOUNT.key(), () -> Account.parse(text)));
+        settings.given(URL)
+                .flatMap(text -> problems.parsed(URL.key(), () -> Url.parse(text)))
+                .filter(Url::isExposed)
+                .ifPresent(url ->
+                        problems.error(URL.key(), "The sign-in would cross the network unencrypted. Write https://."));
         for (Subscription subscription : setup.subscriptions()) {
             String path = (given(subscription.settings(), CHANNEL).isPresent()
                             ? "Subscriptions:" + subscription.name() + ":"
@@ -100,14 +103,6 @@ final class Keys {
                             path, "ELASTIC is Snowflake's channel without order or offsets. Choose another name.");
                 }
             });
-        }
-    }
-
-    private static void parse(Settings settings, Setting<String> key, Consumer<String> parser, Problems problems) {
-        try {
-            given(settings, key).ifPresent(parser);
-        } catch (IllegalArgumentException e) {
-            problems.error(key.key(), String.valueOf(e.getMessage()));
         }
     }
 }

@@ -50,7 +50,7 @@ final class SignIn {
     SignIn(Settings settings, PluginContext context, Transport transport) throws SetupException {
         this.transport = transport;
         Account account = Account.parse(settings.get(Keys.ACCOUNT));
-        control = Url.parse(Keys.given(settings, Keys.URL).orElse("https://" + account.host()));
+        control = Url.parse(settings.given(Keys.URL).orElse("https://" + account.host()));
         subject = account.claim() + "." + settings.get(Keys.USER).strip().toUpperCase(Locale.ROOT);
         if (!(context.privateKey(
                         settings.get(Keys.PRIVATE_KEY),
@@ -81,7 +81,8 @@ final class SignIn {
                     Map.of("Authorization", bearer, "Content-Type", "application/x-www-form-urlencoded"),
                     form.getBytes(UTF_8),
                     "token");
-            access = new Access(Url.parse(control.uri().getScheme() + "://" + host), token, renewalOf(token));
+            Url alike = Url.parse(control.uri().getScheme() + "://" + host);
+            access = new Access(alike.isExposed() ? Url.parse("https://" + host) : alike, token, renewalOf(token));
         }
         return access;
     }

@@ -14,6 +14,8 @@ import org.osgi.service.component.annotations.Component;
 /** Offers the type {@code Snowflake.SnowpipeStreaming}. */
 @Component
 public final class SnowflakeDestinationFactory implements DestinationFactory {
+    private static final String PROBE_CHANNEL = "TAGWELL-PROBE";
+
     @Override
     public DestinationDescriptor descriptor() {
         return new DestinationDescriptor(
@@ -25,7 +27,7 @@ public final class SnowflakeDestinationFactory implements DestinationFactory {
         Keys.validate(setup, problems);
     }
 
-    /** Signs in and asks after each pipe. Channels are opened only by rows, so a check shuts no running writer out. */
+    /** Signs in and asks after each pipe. Only rows open their channels, so a check shuts no running writer out. */
     @Override
     public Destination open(DestinationSetup setup, DestinationContext context)
             throws SetupException, UnavailableException {
@@ -35,12 +37,24 @@ public final class SnowflakeDestinationFactory implements DestinationFactory {
                     .map(each -> Pipe.of(setup.settings(), each))
                     .distinct()
                     .toList()) {
-                api.statuses(pipe, List.of("TAGWELL"));
+                probe(api, pipe);
             }
         } catch (SetupException | UnavailableException | RuntimeException e) {
             api.close();
             throw e;
         }
         return new SnowflakeDestination(setup.settings(), context, api);
+    }
+
+    private static void probe(StreamingApi api, Pipe pipe) throws SetupException, UnavailableException {
+        try {
+            api.statuses(pipe, List.of(PROBE_CHANNEL));
+        } catch (SetupException missing) {
+            if (!pipe.isDefault()) {
+                throw missing;
+            }
+            ChannelId channel = new ChannelId(pipe, PROBE_CHANNEL);
+            api.open(channel).status().requireHealthy(channel);
+        }
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.nimbusds.jose.util.JSONObjectUtils;
 import io.tagwell.api.PluginContext;
 import io.tagwell.api.SetupException;
-import io.tagwell.api.TlsMaterial;
 import io.tagwell.api.UnavailableException;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Settings;
@@ -24,11 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.GZIPOutputStream;
 
 /** The three calls of the ingest host. Any failure of one leaves its channel in doubt. Thread-safe. */
 final class StreamingApi implements AutoCloseable {
+    private static final String DATA = "/v2/streaming/data/";
     private static final int THROTTLED_ATTEMPTS = 6;
     private static final Duration FIRST_THROTTLED_WAIT = Duration.ofMillis(100);
     private static final Duration LONGEST_THROTTLED_WAIT = Duration.ofSeconds(30);
@@ -43,9 +44,7 @@ final class StreamingApi implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
 
     StreamingApi(Settings settings, PluginContext context) throws SetupException {
-        TlsMaterial tls =
-                new TlsMaterial(settings.find(BrokerSettings.CA_CERTIFICATE).orElse(null), null, null, null);
-        transport = new Transport(context.tls(tls), settings.get(Keys.REQUEST_TIMEOUT));
+        transport = new Transport(context.tls(BrokerSettings.tls(settings, false)), settings.get(Keys.REQUEST_TIMEOUT));
         signIn = new SignIn(settings, context, transport);
     }
 
@@ -71,8 +70,7 @@ final class StreamingApi implements AutoCloseable {
         String query =
                 "?continuationToken=" + URLEncoder.encode(continuation, UTF_8).replace("+", "%20")
                         + "&startOffsetToken=" + offset + "&endOffsetToken=" + offset;
-        return continuationOf(
-                call("POST", "/v2/streaming/data/" + channel.path() + "/rows" + query, ROWS, body.toByteArray()));
+        return continuationOf(call("POST", DATA + channel.path() + "/rows" + query, ROWS, body.toByteArray()));
     }
 
     /** By name. A channel that Snowflake does not know is left out. */
@@ -116,7 +114,8 @@ final class StreamingApi implements AutoCloseable {
             } else if (reply.status() == 429
                     && attempt < THROTTLED_ATTEMPTS
                     && reply.requestedWait().compareTo(LONGEST_THROTTLED_WAIT) <= 0) {
-                pause(Collections.max(List.of(wait, reply.requestedWait())));
+                Duration jitter = Duration.ofNanos(ThreadLocalRandom.current().nextLong(wait.toNanos() / 2));
+                pause(Collections.max(List.of(wait, reply.requestedWait())).plus(jitter));
                 wait = wait.multipliedBy(3);
             } else {
                 return answerOf(reply, url);
@@ -132,14 +131,22 @@ final class StreamingApi implements AutoCloseable {
             json = Map.of();
         }
         if (reply.isSuccess()) {
+            // Were such an append taken for received, the next one's commit would vouch for its rows.
+            if (json.get("status_code") instanceof Number status && status.intValue() != 0) {
+                throw new UnavailableException(reply.describe(url));
+            }
             return json;
         }
-        String code = Objects.toString(json.get("code"), "");
+        // The reference says code, and other clients have met error_code.
+        String code = Objects.toString(json.containsKey("code") ? json.get("code") : json.get("error_code"), "");
+        boolean channelDropped = reply.status() == 404 && url.uri().getRawPath().startsWith(DATA);
         boolean reopen = reply.isPassing()
                 || reply.status() == 409
+                // The pipe has failed over, perhaps to another ingest host.
+                || reply.status() == 410
                 || code.startsWith("STALE_")
                 || code.startsWith("ERR_CHANNEL_");
-        if (reopen && !ChannelStatus.needsOperator(code)) {
+        if (channelDropped || (reopen && !ChannelStatus.needsOperator(code))) {
             throw new UnavailableException(reply.describe(url));
         }
         throw new SetupException(reply.describe(url));

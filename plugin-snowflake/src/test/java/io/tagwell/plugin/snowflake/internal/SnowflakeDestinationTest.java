@@ -93,7 +93,7 @@ class SnowflakeDestinationTest {
     void eachRowLandsOnceWhateverFaultMeetsWhicheverRequest() throws Exception {
         List<Callable<Boolean>> runs = new ArrayList<>();
         for (StandIn.Fault fault : EnumSet.complementOf(EnumSet.of(StandIn.Fault.NONE))) {
-            IntStream.rangeClosed(1, 13).forEach(step -> runs.add(() -> runWith(fault, step)));
+            IntStream.rangeClosed(1, 14).forEach(step -> runs.add(() -> runWith(fault, step)));
         }
         ExecutorService pool = Executors.newFixedThreadPool(26);
         try {
@@ -164,7 +164,7 @@ class SnowflakeDestinationTest {
         deliver(setup, context, TestLane.of(setup).batch(large, large, large, row("a:b", 1), row("..", 2)));
 
         assertThat(numbers(snowflake)).containsExactlyInAnyOrder(7L, 7L, 7L, 1L, 2L);
-        assertThat(snowflake.channelNames()).containsExactlyInAnyOrder("ELASTIC_", "A_3AB", ".._");
+        assertThat(snowflake.channelNames()).containsExactlyInAnyOrder("TAGWELL-PROBE", "ELASTIC_", "A_3AB", ".._");
     }
 
     @Test
@@ -188,7 +188,7 @@ class SnowflakeDestinationTest {
         assertThat(snowflake.rows())
                 .singleElement()
                 .matches(row -> row.get("generation").asInt() == 4);
-        assertThat(snowflake.channelNames()).containsExactly("PUMP");
+        assertThat(snowflake.channelNames()).containsExactlyInAnyOrder("PUMP", "TAGWELL-PROBE");
     }
 
     private void checkWithKey(String pem, String more) throws Exception {
@@ -229,6 +229,38 @@ class SnowflakeDestinationTest {
     }
 
     @Test
+    void aChannelThatWasDroppedIsOpenedAnew() throws Exception {
+        TestLane lane = TestLane.of(setup);
+        Batch first = lane.batch(row("a", 1));
+        Batch second = lane.batch(row("a", 2));
+        try (Destination destination = factory.open(setup, context)) {
+            destination.write(first).toCompletableFuture().get();
+            snowflake.drop("A");
+            assertThatThrownBy(() -> destination.write(second)).isInstanceOf(UnavailableException.class);
+        }
+        deliver(setup, context, first, second);
+        assertThat(numbers(snowflake)).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void aPipeIsTheSameInAnyLetterCase() throws Exception {
+        Batch batch = TestLane.of(setup).batch(row("a", 1));
+        deliver(setup, context, batch);
+        deliver(
+                Setups.destination(factory, "{" + snowflake.connection().replace("\"PLANT\"", "\"plant\"") + TOPICS),
+                context,
+                batch);
+        assertThat(numbers(snowflake)).containsExactly(1L);
+    }
+
+    @Test
+    void aSignInThatWouldLeaveTheMachineUnencryptedIsRefused() {
+        assertThat(Setups.problems(factory, "{" + snowflake.connection().replace("127.0.0.1", "plant.example") + TOPICS)
+                        .errorText())
+                .contains("Url: The sign-in would cross the network unencrypted");
+    }
+
+    @Test
     void anIncompleteRecordNamesEveryMissingKey() {
         assertThat(Setups.problems(
                                 factory,
@@ -245,6 +277,7 @@ class SnowflakeDestinationTest {
         "xy123, XY123, xy123",
         "xy123.eu-west-1, XY123, xy123.eu-west-1",
         "xy123.westus2.azure, XY123, xy123.westus2.azure",
+        "xy123-ab12cd.global, XY123, xy123-ab12cd.global",
         "myorg-plant.privatelink, MYORG-PLANT, myorg-plant.privatelink",
         "https://myorg-plant.snowflakecomputing.com/, MYORG-PLANT, myorg-plant"
     })

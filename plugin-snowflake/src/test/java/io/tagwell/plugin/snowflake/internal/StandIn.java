@@ -40,7 +40,8 @@ import java.util.zip.GZIPInputStream;
 
 /**
  * Snowpipe Streaming as its documentation describes it, and no more forgiving: it verifies the JWT, enforces continuation
- * tokens, commits late, and discards uncommitted rows on reopening. It shares no code with the plugin.
+ * tokens, commits late, and discards uncommitted rows on reopening. Its default pipe exists once a channel has
+ * been opened. It shares no code with the plugin.
  */
 public final class StandIn implements AutoCloseable {
     public static final KeyPair KEYS = newKeys();
@@ -58,7 +59,9 @@ public final class StandIn implements AutoCloseable {
         TOKEN_EXPIRED,
         ANSWER_LOST,
         COMMITTED_AND_ANSWER_LOST,
-        INVALIDATED
+        INVALIDATED,
+        FAILED_OVER,
+        REFUSED_WITH_200
     }
 
     private record Appended(String offset, List<JsonNode> rows) {}
@@ -135,6 +138,10 @@ public final class StandIn implements AutoCloseable {
         return Set.copyOf(channels.keySet());
     }
 
+    synchronized void drop(String channel) {
+        channels.remove(channel);
+    }
+
     synchronized void leaveOffset(String channel, String offset) {
         channels.computeIfAbsent(channel, unused -> new State()).committed = offset;
     }
@@ -147,10 +154,11 @@ public final class StandIn implements AutoCloseable {
             Object answer;
             try {
                 before(fault);
-                answer = route(exchange, body);
+                answer = route(exchange, body, fault);
             } catch (Refusal refusal) {
                 status = refusal.status;
-                answer = Map.of("code", refusal.getMessage(), "message", "Refused by the stand-in");
+                answer = Map.of(
+                        tutorial ? "error_code" : "code", refusal.getMessage(), "message", "Refused by the stand-in");
             }
             if (fault == Fault.COMMITTED_AND_ANSWER_LOST) {
                 channels.values().forEach(channel -> commit(channel, Integer.MAX_VALUE));
@@ -174,7 +182,7 @@ public final class StandIn implements AutoCloseable {
         }
     }
 
-    private Object route(HttpExchange exchange, byte[] body) throws Refusal, IOException {
+    private Object route(HttpExchange exchange, byte[] body, Fault fault) throws Refusal, IOException {
         String call =
                 exchange.getRequestMethod() + " " + exchange.getRequestURI().getRawPath();
         String bearer = Objects.toString(exchange.getRequestHeaders().getFirst("Authorization"), "")
@@ -198,7 +206,9 @@ public final class StandIn implements AutoCloseable {
             return tutorial ? token : Map.of("token", token);
         }
         require(tokens.contains(bearer), 401, "TOKEN_EXPIRED");
+        require(fault != Fault.FAILED_OVER, 410, "GONE");
         if (call.equals("POST /v2/streaming/" + PIPE + ":bulk-channel-status")) {
+            require(!channels.isEmpty(), 404, "ERR_PIPE_DOES_NOT_EXIST_OR_NOT_AUTHORIZED");
             return statuses(JSON.readTree(body).get("channel_names"));
         }
         Matcher path = CHANNEL.matcher(exchange.getRequestURI().getRawPath());
@@ -206,6 +216,9 @@ public final class StandIn implements AutoCloseable {
         String name = path.group(2).toUpperCase(Locale.ROOT);
         boolean appending = path.group(1) != null && path.group(3) != null;
         require(exchange.getRequestMethod().equals(appending ? "POST" : "PUT"), 405, "WRONG_METHOD");
+        if (appending && fault == Fault.REFUSED_WITH_200) {
+            return Map.of("status_code", 4, "next_continuation_token", channels.get(name).continuation);
+        }
         return appending
                 ? append(channels.get(name), exchange, body)
                 : open(channels.computeIfAbsent(name, unused -> new State()));
