@@ -88,6 +88,10 @@ abstract class Database implements AutoCloseable {
         return typeName(SqlType.TEXT);
     }
 
+    String shortTextType(int length) {
+        return "varchar(" + length + ")";
+    }
+
     /** What follows a comparison of text, to make it exact. */
     String exactly() {
         return "";
@@ -182,9 +186,19 @@ abstract class Database implements AutoCloseable {
             inspect(statement);
             // A later statement's error shows only when its result is reached.
             while (isQuery || statement.getUpdateCount() != -1) {
+                if (isQuery) {
+                    readToEnd(statement.getResultSet());
+                }
                 isQuery = statement.getMoreResults();
             }
             return changed;
+        }
+    }
+
+    /** With OUTPUT, SQL Server's error comes among the rows, and its driver drops one among rows that were not read. */
+    private static void readToEnd(ResultSet results) throws SQLException {
+        while (results.next()) {
+            // Only an error matters.
         }
     }
 

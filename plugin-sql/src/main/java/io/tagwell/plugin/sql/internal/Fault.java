@@ -113,55 +113,6 @@ enum Fault {
         };
     }
 
-    /** By number: most of these have a state such as S0001. */
-    static Fault ofSqlServer(SQLException error) {
-        return switch (error.getErrorCode()) {
-            case 220,
-                    232,
-                    241,
-                    242,
-                    245,
-                    248,
-                    512,
-                    515,
-                    547,
-                    550,
-                    1946,
-                    2601,
-                    2627,
-                    2628,
-                    8114,
-                    8115,
-                    8134,
-                    8152,
-                    8672,
-                    50000 -> ROW;
-            case 206, 257, 402 -> TYPE_MISMATCH;
-            case 208 -> MISSING_TABLE;
-            case 102,
-                    156,
-                    195,
-                    207,
-                    209,
-                    213,
-                    229,
-                    230,
-                    262,
-                    319,
-                    468,
-                    544,
-                    1088,
-                    2760,
-                    2812,
-                    4104,
-                    8003,
-                    10713,
-                    18452,
-                    18456 -> SETUP;
-            default -> OUTAGE;
-        };
-    }
-
     /** The exception that tells the host what to show. Either way it keeps the rows. */
     Exception toException(SQLException error) {
         String message = String.valueOf(error.getMessage());

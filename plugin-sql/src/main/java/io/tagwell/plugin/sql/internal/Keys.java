@@ -1,11 +1,9 @@
 package io.tagwell.plugin.sql.internal;
 
-import io.tagwell.api.destination.Subscription;
 import io.tagwell.api.settings.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The settings of a SQL destination and of its subscriptions. */
 final class Keys {
@@ -41,9 +39,4 @@ final class Keys {
                     "Whether late, backfilled and replayed rows are written. Left out, they never replace current state.");
 
     private Keys() {}
-
-    /** The text of a setting, unless it is missing or blank. */
-    static Optional<String> given(Subscription subscription, Setting<String> setting) {
-        return subscription.settings().find(setting).filter(text -> !text.isBlank());
-    }
 }

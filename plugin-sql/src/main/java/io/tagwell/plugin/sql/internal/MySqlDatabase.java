@@ -45,7 +45,7 @@ final class MySqlDatabase extends Database {
         MySqlDatabase database = new MySqlDatabase(connect(driver, endpoint.url(), properties), timeout);
         database.begin(
                 "SET time_zone = '+00:00', sql_mode = CONCAT_WS(',', NULLIF(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', ''), ''), 'STRICT_ALL_TABLES'), "
-                        + "innodb_lock_wait_timeout = %1$d, lock_wait_timeout = %1$d, wait_timeout = %2$d /*M! , max_statement_time = %1$d */"
+                        + "sql_notes = 0, innodb_lock_wait_timeout = %1$d, lock_wait_timeout = %1$d, wait_timeout = %2$d /*M! , max_statement_time = %1$d, max_error_count = 65535 */"
                                 .formatted(database.timeoutSeconds, database.abandonedAfterSeconds()));
         return database;
     }
@@ -167,11 +167,18 @@ final class MySqlDatabase extends Database {
         if (statement.getWarnings() == null) {
             return;
         }
+        long raised = Long.parseLong(query("SHOW COUNT(*) WARNINGS").get(0).get(0));
         // JDBC does not tell a warning from a note, such as that a decimal was rounded to its column's scale.
-        for (List<String> warning : query("SHOW WARNINGS")) {
+        List<List<String>> kept = query("SHOW WARNINGS");
+        for (List<String> warning : kept) {
             if (warning.get(0).equals("Warning") && LOSSES.contains(warning.get(1))) {
                 throw new RefusedException(warning.get(2));
             }
+        }
+        if (raised > kept.size()) {
+            // The rows are then tried in halves, whose warnings fit.
+            throw new RefusedException(
+                    "There are more warnings than max_error_count keeps, so a value may have been cut");
         }
     }
 }

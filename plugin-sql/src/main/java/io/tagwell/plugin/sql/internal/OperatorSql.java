@@ -46,6 +46,10 @@ final class OperatorSql {
         "END"
     };
 
+    /** What starts one of MariaDB's compound statements, whose semicolons do not end it. */
+    private static final String[] COMPOUNDS = {"BEGIN", "DECLARE", "IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR"};
+
+    private final String text;
     private final Vendor vendor;
     private final List<String> definitions = new ArrayList<>();
     private final List<Token> tokens;
@@ -54,6 +58,7 @@ final class OperatorSql {
     private final List<String> pieces = new ArrayList<>();
 
     OperatorSql(String sql, Vendor vendor) {
+        this.text = sql;
         this.vendor = vendor;
         List<Token> all = Token.scan(sql, vendor);
         int first = 0;
@@ -153,6 +158,25 @@ final class OperatorSql {
     /** Opening {@code CREATE} statements that cannot be part of a batch's transaction, and so run once before. */
     List<String> definitions() {
         return definitions;
+    }
+
+    /** What is sent at a time. MySQL keeps the warnings of one statement only, so there each goes alone. */
+    List<OperatorSql> parts() {
+        if (vendor != Vendor.MYSQL) {
+            return List.of(this);
+        }
+        List<OperatorSql> parts = new ArrayList<>();
+        for (int first = 0, end = 0; first < tokens.size(); first = ++end) {
+            boolean compound = token(first).is(COMPOUNDS) || token(first + 1).is(":");
+            while (end < tokens.size() && (compound || !token(end).is(";"))) {
+                end++;
+            }
+            if (end > first) {
+                parts.add(new OperatorSql(
+                        text.substring(token(first).start(), token(end - 1).end()), vendor));
+            }
+        }
+        return parts;
     }
 
     int sources() {

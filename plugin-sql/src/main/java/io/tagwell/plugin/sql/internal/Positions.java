@@ -33,9 +33,9 @@ final class Positions {
             database.execute(database.createTable(
                     table,
                     List.of(
-                            "lane varchar(36) NOT NULL",
+                            "lane " + database.shortTextType(36) + " NOT NULL",
                             "format_version int NOT NULL",
-                            "last_position varchar(64) NOT NULL"),
+                            "last_position " + database.shortTextType(64) + " NOT NULL"),
                     List.of("lane")));
         }
         Optional<List<String>> row =

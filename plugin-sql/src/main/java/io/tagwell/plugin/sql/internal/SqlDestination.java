@@ -53,7 +53,9 @@ final class SqlDestination implements Destination {
         this.context = context;
         positions = setup.settings().get(Keys.EXACTLY_ONCE) ? new Positions(database) : null;
         takesTurns = setup.subscriptions().stream()
-                .anyMatch(subscription -> Keys.given(subscription, Keys.SQL)
+                .anyMatch(subscription -> subscription
+                        .settings()
+                        .given(Keys.SQL)
                         .map(sql -> new OperatorSql(sql, database.vendor).needsTurns())
                         .orElseGet(() ->
                                 !subscription.settings().get(Keys.KEY_COLUMNS).isEmpty()));

@@ -55,14 +55,26 @@ final class SqlServerDatabase extends Database {
     }
 
     /** In a prepared statement, a setting would end with the statement. */
-    private Database beginPlainly(String settings) throws SQLException {
+    private Database beginPlainly(String settings) throws SQLException, SetupException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(settings);
-        } catch (SQLException e) {
+            demandOpenJson();
+        } catch (SQLException | SetupException e) {
             close();
             throw e;
         }
         return begin();
+    }
+
+    /** Without it, every statement would fail as if its syntax were wrong. */
+    private void demandOpenJson() throws SQLException, SetupException {
+        List<List<String>> old =
+                query("SELECT name FROM sys.databases WHERE name = DB_NAME() AND compatibility_level < 130");
+        if (!old.isEmpty()) {
+            throw new SetupException(
+                    "The database is too old for OPENJSON. On SQL Server 2016 or later, run ALTER DATABASE "
+                            + vendor.quote(old.get(0).get(0)) + " SET COMPATIBILITY_LEVEL = 130");
+        }
     }
 
     /** The driver registers itself as it is loaded, which would keep this bundle's classes for ever. */
@@ -73,7 +85,7 @@ final class SqlServerDatabase extends Database {
 
     @Override
     Fault classify(SQLException error) {
-        return Fault.ofSqlServer(error);
+        return SqlServerFaults.classify(error);
     }
 
     @Override
@@ -95,6 +107,12 @@ final class SqlServerDatabase extends Database {
     @Override
     String keyTextType(int count) {
         return "nvarchar(" + KEY_CHARACTERS / count + ")" + BINARY_TEXT;
+    }
+
+    /** A parameter is Unicode. Compared with a varchar it would scan, and wait for the locks on every other row. */
+    @Override
+    String shortTextType(int length) {
+        return "nvarchar(" + length + ")";
     }
 
     @Override

@@ -57,6 +57,10 @@ record SqlServerEndpoint(String url, Properties properties, Options rest) implem
                 options.takeFlag("TrustServerCertificate").orElse(false).toString());
         options.move(properties, "hostNameInCertificate");
         options.move(properties, "serverCertificate");
+        if (properties.containsKey("serverCertificate") && !"strict".equals(properties.getProperty("encrypt"))) {
+            throw new SetupException("The driver compares Server Certificate only with Encrypt=Strict. Write that, or"
+                    + " trust the certificate's authority with trustStore= in a JDBC URL");
+        }
         readSignIn(options, properties);
         if (jdbc) {
             return new SqlServerEndpoint(parts[0], properties, options);
@@ -110,8 +114,10 @@ record SqlServerEndpoint(String url, Properties properties, Options rest) implem
         properties.setProperty("integratedSecurity", "true");
         properties.setProperty("authenticationScheme", scheme);
         if (scheme.equals("JavaKerberos")) {
-            // Otherwise the driver installs a login configuration of its own for the whole process.
-            properties.setProperty("useDefaultJaasConfig", "true");
+            options.move(properties, "jaasConfigurationName");
+            // Unless false, the driver ignores that name. If false, it installs a configuration for the whole process.
+            properties.setProperty(
+                    "useDefaultJaasConfig", Boolean.toString(!properties.containsKey("jaasConfigurationName")));
         } else if (!properties.containsKey("password")) {
             throw new SetupException("NTLM needs the account's password: write User ID=DOMAIN\\name;Password=secret");
         } else if (account.length == 2) {
@@ -127,6 +133,6 @@ record SqlServerEndpoint(String url, Properties properties, Options rest) implem
 
     @Override
     public Fault classify(SQLException error) {
-        return Fault.ofSqlServer(error);
+        return SqlServerFaults.classify(error);
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementWriter implements LineWriter {
     private final Database database;
     private final OperatorSql sql;
+    private final List<OperatorSql> parts;
     private final boolean needsTurns;
     private final Map<String, List<String>> spellings = new HashMap<>();
 
@@ -28,6 +29,7 @@ final class StatementWriter implements LineWriter {
     StatementWriter(Database database, OperatorSql sql) {
         this.database = database;
         this.sql = sql;
+        parts = sql.parts();
         needsTurns = sql.needsTurns();
     }
 
@@ -51,8 +53,10 @@ final class StatementWriter implements LineWriter {
             for (String definition : sql.definitions()) {
                 database.execute(definition);
             }
-            if (sql.target().isPresent()) {
-                database.demandTransactions(sql.target().get());
+            for (OperatorSql part : parts) {
+                if (part.target().isPresent()) {
+                    database.demandTransactions(part.target().get());
+                }
             }
             database.commit();
             defined = true;
@@ -100,7 +104,10 @@ final class StatementWriter implements LineWriter {
                     .forEach(spelling -> aliases.add(new Database.Alias(column, spelling)));
         }
         try {
-            database.execute(sql.with(database.source(input, aliases)), input, sql.sources());
+            String source = database.source(input, aliases);
+            for (OperatorSql part : parts) {
+                database.execute(part.with(source), input, part.sources());
+            }
         } catch (SQLException e) {
             if (!guessed.isEmpty() && database.classify(e) == Fault.TYPE_MISMATCH) {
                 throw new RefusedException(String.valueOf(e.getMessage()));

@@ -27,8 +27,8 @@ final class SubscriptionRules {
     }
 
     void check() {
-        Optional<String> sql = Keys.given(subscription, Keys.SQL);
-        Optional<String> table = Keys.given(subscription, Keys.TABLE);
+        Optional<String> sql = subscription.settings().given(Keys.SQL);
+        Optional<String> table = subscription.settings().given(Keys.TABLE);
         checkMapping();
         if (sql.isPresent() == table.isPresent()) {
             problems.error(

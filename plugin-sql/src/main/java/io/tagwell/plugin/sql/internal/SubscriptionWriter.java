@@ -36,7 +36,7 @@ final class SubscriptionWriter {
         this.database = database;
         this.subscription = subscription;
         warnings = message -> context.event(Severity.WARNING, subscription.name() + ": " + message);
-        Optional<String> sql = Keys.given(subscription, Keys.SQL);
+        Optional<String> sql = subscription.settings().given(Keys.SQL);
         writer = sql.isPresent()
                 ? new StatementWriter(database, new OperatorSql(sql.get(), database.vendor))
                 : new TableWriter(

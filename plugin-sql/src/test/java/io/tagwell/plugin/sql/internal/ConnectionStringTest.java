@@ -61,6 +61,7 @@ class ConnectionStringTest {
                 "Server=h;Encrypt=Strict;Host Name In Certificate=c;Connect Timeout=5 | encrypt=strict hostNameInCertificate=c loginTimeout=5",
                 "Server=h;Integrated Security=SSPI;User ID=PLANT\\hub;Password=p | integratedSecurity=true authenticationScheme=NTLM domain=PLANT user=hub",
                 "Server=h;Trusted_Connection=yes;User ID=hub@PLANT;Password=p | authenticationScheme=JavaKerberos user=hub@PLANT useDefaultJaasConfig=true",
+                "jdbc:sqlserver://h;integratedSecurity=true;jaasConfigurationName=keytab | jaasConfigurationName=keytab useDefaultJaasConfig=false",
                 "Server=h;Authentication=Active Directory Service Principal;User Id=c;Password=s | authentication=ActiveDirectoryServicePrincipal",
                 "jdbc:sqlserver://h:1;database=d;user={a;}}b};TrustServerCertificate=true;packetsize=4096; | serverName=h databaseName=d user=a;}b trustServerCertificate=true packetSize=4096"
             })
@@ -89,6 +90,7 @@ class ConnectionStringTest {
                 "MYSQL | Server=h;SslMode=Always | VerifyFull",
                 "MYSQL | Server=h;Port=x | whole number",
                 "SQL_SERVER | Server=(localdb)\\x | Only TCP",
+                "SQL_SERVER | Server=h;Encrypt=True;Server Certificate=/c.pem | Encrypt=Strict",
                 "SQL_SERVER | Server=np:h | Only TCP",
                 "SQL_SERVER | Server=h;Authentication=Active Directory Default | Service Principal",
                 "SQL_SERVER | Server=h;Integrated Security=true;User ID=D\\u | Password=",

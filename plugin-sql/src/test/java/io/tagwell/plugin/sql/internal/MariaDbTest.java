@@ -8,9 +8,11 @@ import io.tagwell.api.UnavailableException;
 import io.tagwell.api.value.Value;
 import io.tagwell.plugin.sql.fixture.DatabaseServer;
 import io.tagwell.plugin.sql.fixture.MariaDb;
+import io.tagwell.runtime.row.RowContent;
 import io.tagwell.testkit.TestAuthority;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MariaDbTest extends SqlContract {
@@ -92,6 +94,34 @@ class MariaDbTest extends SqlContract {
     }
 
     @Test
+    void aCutIsFoundInAnyStatementAndBehindAnyNumberOfWarnings() throws Exception {
+        target.execute("CREATE TABLE once (topic varchar(3) PRIMARY KEY)", "CREATE TABLE every (n double)");
+        String sql = """
+                SET max_error_count = 2;;
+                INSERT IGNORE INTO once SELECT Topic FROM {{source}}; -- the first; of two
+                INSERT INTO every SELECT Number FROM {{source}} WHERE Topic <> ';';""";
+        try (Link link = link(target.url, "Sql", sql)) {
+            assertThat(link.rejected(IntStream.range(0, 8)
+                            .mapToObj(at -> Cases.sample(at == 7 ? "long" : "a", at, "x", Value.of(at)))
+                            .toArray(RowContent[]::new)))
+                    .containsExactly(7);
+        }
+        assertThat(target.rows("SELECT * FROM once")).containsExactly("a");
+        assertThat(target.rows("SELECT COUNT(*), MAX(n) FROM every")).containsExactly("7|6");
+    }
+
+    @Test
+    void aCompoundStatementRunsWhole() throws Exception {
+        target.execute("CREATE TABLE every (n double)");
+        String sql =
+                "SET @step = 1; IF @step = 1 THEN SET @step = 2; INSERT INTO every SELECT Number + @step FROM {{source}}; END IF;";
+        try (Link link = link(target.url, "Sql", sql)) {
+            link.land(Cases.sample("a", 1, "x", Value.of(1)));
+        }
+        assertThat(target.rows("SELECT * FROM every")).containsExactly("3");
+    }
+
+    @Test
     void aRowOverThePacketLimitIsRejectedAlone() throws Exception {
         try (Link link = link(target.url, "Table", "samples")) {
             Value large = Value.of("x".repeat(3 << 20));
@@ -106,8 +136,9 @@ class MariaDbTest extends SqlContract {
 
     @Test
     void aTableThatCannotRollBackIsRefused() throws Exception {
-        target.execute("CREATE TABLE old (n double) ENGINE = MyISAM");
-        try (Link link = link(target.url, "Sql", "INSERT INTO old SELECT Number FROM {{source}}")) {
+        target.execute("CREATE TABLE old (n double) ENGINE = MyISAM", "CREATE TABLE kept (n double)");
+        try (Link link =
+                link(target.url, "Sql", "INSERT INTO kept VALUES (1); INSERT INTO old SELECT Number FROM {{source}}")) {
             assertThatThrownBy(() -> link.write(Cases.sample("a", 1, "x", Value.of(1))))
                     .isInstanceOf(SetupException.class)
                     .hasMessageContaining("InnoDB");
