@@ -32,6 +32,8 @@
   </modules>
 
   <properties>
+    <arrow.version>19.0.0</arrow.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>

@@ -19,8 +19,8 @@ import org.apache.parquet.format.Util;
  *
  * @param uncompressedBytes the size that it would have without compression, header included
  */
-record Page(byte[] stored, int uncompressedBytes) {
-    static Page ofData(byte[] body, int rows, Encoding encoding) throws IOException {
+public record Page(byte[] stored, int uncompressedBytes) {
+    public static Page ofData(byte[] body, int rows, Encoding encoding) throws IOException {
         return compress(
                 body,
                 new PageHeader()
@@ -28,7 +28,7 @@ record Page(byte[] stored, int uncompressedBytes) {
                         .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)));
     }
 
-    static Page ofDictionary(byte[] body, int entries) throws IOException {
+    public static Page ofDictionary(byte[] body, int entries) throws IOException {
         return compress(
                 body,
                 new PageHeader()

@@ -22,6 +22,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,7 @@ public final class Cleanup {
     private final Clock machine;
     private final SteadyClock clock;
     private final Events events;
+    private final Lock purging = new ReentrantLock();
     private volatile BranchRules rules;
     private @Nullable Run lastRun;
     private Deadline nextCheck = Deadline.in(Duration.ZERO);
@@ -158,7 +161,22 @@ public final class Cleanup {
         }
     }
 
+    /** No deleted topic is purged while another thread holds it. */
+    public Lock purging() {
+        return purging;
+    }
+
     private void purge(long now) throws IOException {
+        if (purging.tryLock()) {
+            try {
+                purgeDue(now);
+            } finally {
+                purging.unlock();
+            }
+        }
+    }
+
+    private void purgeDue(long now) throws IOException {
         Map<Topic, Deletion> due = values.deletions();
         due.values().removeIf(deletion -> !isDue(deletion, now));
         if (due.isEmpty()) {

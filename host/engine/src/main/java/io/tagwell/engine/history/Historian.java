@@ -11,6 +11,7 @@ import io.tagwell.engine.threads.Backoff;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.history.History;
+import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.HistoryStats;
 import io.tagwell.store.history.SampleCursor;
 import io.tagwell.store.journal.Journal;
@@ -152,6 +153,16 @@ public final class Historian implements AutoCloseable {
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
         follower.awaitTail();
         return history.read(series, fromMicros, toMicros, allVersions);
+    }
+
+    /** As {@link History#warnings}. */
+    public List<String> warnings(int[] series, long fromMicros, long toMicros) {
+        return history.warnings(series, fromMicros, toMicros);
+    }
+
+    /** As {@link History#beginImport}. */
+    public HistoryImport beginImport() throws IOException {
+        return history.beginImport();
     }
 
     /** Sees everything that was acknowledged before the call. */

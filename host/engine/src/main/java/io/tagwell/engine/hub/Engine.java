@@ -31,6 +31,7 @@ import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.sources.Sources;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.engine.threads.Threads;
+import io.tagwell.engine.transfer.Imports;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.embedded.HistoryOptions;
@@ -95,6 +96,7 @@ public final class Engine implements Closeable {
     private final Router router;
     private final Historian historian;
     private final Cleanup cleanup;
+    private final Imports imports;
     private final Clock clock;
     private final Ingest ingest;
     private final RunningBroker broker = new RunningBroker();
@@ -149,6 +151,14 @@ public final class Engine implements Closeable {
                 clock,
                 System::nanoTime,
                 events);
+        imports = new Imports(
+                setup.disk(),
+                setup.data().resolve("uploads"),
+                storage.dictionary(),
+                storage.values(),
+                historian,
+                cleanup,
+                admission);
         ingest = new Ingest(journal, storage.dictionary(), router, admission, events, setup.clock());
         brokerStorage = new LocalBrokerStorage(journal, storage.state(), storage.dictionary(), ingest, traffic, events);
         router.hold(brokerStorage::pins);
@@ -195,6 +205,7 @@ public final class Engine implements Closeable {
             }
         }
         engine.restored = restored.orElse(null);
+        engine.attempt("finish an import", engine.imports::settleInterrupted);
         engine.apply(config);
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
         engine.every("watch the disk", engine.keeper::watchDisk);
@@ -206,7 +217,10 @@ public final class Engine implements Closeable {
         });
         engine.every("tidy the journal", engine.keeper::tidy);
         engine.every("thin the journal", engine.keeper::thin);
-        engine.every("delete old history", engine.cleanup::tick);
+        engine.every("delete old history", () -> {
+            engine.imports.settleInterrupted();
+            engine.cleanup.tick();
+        });
         engine.every("save the cursors", engine.deliveries::tick);
         var unused = engine.chores.scheduleWithFixedDelay(
                 () -> engine.attempt("apply the configuration", engine::applyAgain), 1, 1, TimeUnit.SECONDS);
@@ -363,6 +377,10 @@ public final class Engine implements Closeable {
     public Cleanup cleanup() throws IOException {
         router.awaitTail();
         return cleanup;
+    }
+
+    public Imports imports() {
+        return imports;
     }
 
     public Sources sources() {

@@ -102,7 +102,7 @@ final class Sampler {
                 }
                 continue;
             }
-            known = known != null ? known : dictionary.addSeries(topic, reading.field());
+            known = known != null ? known : dictionary.obtainSeries(topic, reading.field());
             if (known == null) {
                 fieldsLeftOut++;
                 continue;

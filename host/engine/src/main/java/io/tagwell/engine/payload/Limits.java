@@ -1,10 +1,10 @@
 package io.tagwell.engine.payload;
 
 /** The stated limits of one message, and the refusals that name them. */
-final class Limits {
+public final class Limits {
     static final int MAX_DEPTH = 64;
     static final int MAX_SAMPLES = 100_000;
-    static final int MAX_NAME_CHARS = 1024;
+    public static final int MAX_NAME_CHARS = 1024;
 
     /** A long path is repeated for each leaf below it, so without this a small payload could fill the heap. */
     static final int MAX_JOINED_CHARS = 16 << 20;

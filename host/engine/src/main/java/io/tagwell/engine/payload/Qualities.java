@@ -4,8 +4,8 @@ import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
 
 /** Quality as payloads state it. */
-final class Qualities {
-    static final int NONE = -1;
+public final class Qualities {
+    public static final int NONE = -1;
 
     /** As in OPC DA, these two bits of a code say bad, uncertain or good, and the others say why. */
     private static final int CLASS_BITS = 0xC0;
@@ -13,7 +13,7 @@ final class Qualities {
     private Qualities() {}
 
     /** The code that a value stands for, or {@link #NONE}. */
-    static int of(Value value) {
+    public static int of(Value value) {
         return switch (value.type()) {
             case BOOLEAN -> value.asBoolean() ? Quality.GOOD : Quality.BAD;
             case LONG, DOUBLE -> {

@@ -38,13 +38,19 @@ public final class CurrentValues {
     private final Queue<Topic> changed = new ConcurrentLinkedQueue<>();
     private final Set<Topic> awaitingPurge = ConcurrentHashMap.newKeySet();
     private final SpilledValues spilled;
+    private final ImportedValues imported;
     private volatile long checkpointed;
     private volatile long lastApplied;
 
-    private CurrentValues(SeriesDictionary dictionary, StateStore store) {
+    private CurrentValues(SeriesDictionary dictionary, StateStore store) throws IOException {
         this.dictionary = dictionary;
         this.store = store;
         spilled = new SpilledValues(store, dictionary.newValueBudget());
+        imported = new ImportedValues(dictionary, store);
+    }
+
+    public ImportedValues imported() {
+        return imported;
     }
 
     /** Loads the last checkpoint. The journal's records after {@link #checkpointed()} are still to be applied. */
@@ -176,6 +182,7 @@ public final class CurrentValues {
 
     /** Forgets a deleted topic's values, unless it has come back since this deletion. */
     public synchronized void purge(Topic topic, Deletion deletion) throws IOException {
+        imported.forget(topic);
         synchronized (topic) {
             if (!deletion.equals(topic.deletion)) {
                 return;

@@ -14,6 +14,7 @@ public final class Series {
     private final String field;
 
     volatile @Nullable CurrentValue current;
+    volatile @Nullable CurrentValue imported;
     volatile @Nullable SpilledValues spilledTo;
 
     Series(int id, Topic topic, String field) {
@@ -46,6 +47,11 @@ public final class Series {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Its newest imported sample, if it had no current value then. See {@link ImportedValues}. */
+    public @Nullable CurrentValue imported() {
+        return imported;
     }
 
     /** As {@link #current}, but with a null value in place of one that is on disk. */

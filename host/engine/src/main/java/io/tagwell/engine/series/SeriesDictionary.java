@@ -42,6 +42,7 @@ public final class SeriesDictionary implements SeriesNames {
     private final ConcurrentNavigableMap<String, Topic> sortedTopics = new ConcurrentSkipListMap<>();
     private final IdTable<Topic> topics = new IdTable<>();
     private final IdTable<Series> series = new IdTable<>();
+    private final Object syncing = new Object();
 
     private BinaryWriter unsynced = new BinaryWriter();
     private volatile boolean dirty;
@@ -145,8 +146,12 @@ public final class SeriesDictionary implements SeriesNames {
         return topicsByName.get(name);
     }
 
-    /** Makes a series that the topic does not have. Null if the topic or the hub has no room for it. */
-    public synchronized @Nullable Series addSeries(Topic topic, String field) {
+    /** The series, made if it is new. Null if the topic or the hub has no room for it. */
+    public synchronized @Nullable Series obtainSeries(Topic topic, String field) {
+        Series known = topic.find(field);
+        if (known != null) {
+            return known;
+        }
         if (topic.seriesCount() >= MAX_FIELDS_PER_TOPIC || !hasRoom()) {
             return null;
         }
@@ -177,11 +182,16 @@ public final class SeriesDictionary implements SeriesNames {
         memoryUsed += ENTRY_BYTES + added.field().length();
     }
 
-    /** Puts every id given so far on disk. One thread at a time; others go on adding meanwhile. */
+    /** Puts every id given so far on disk. Others go on adding meanwhile. */
     public void sync() throws IOException {
-        if (!dirty) {
-            return;
+        synchronized (syncing) {
+            if (dirty) {
+                writePage();
+            }
         }
+    }
+
+    private void writePage() throws IOException {
         byte[] entries;
         synchronized (this) {
             entries = unsynced.toBytes();

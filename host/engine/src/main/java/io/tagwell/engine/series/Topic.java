@@ -50,10 +50,10 @@ public final class Topic {
         return lastMessage;
     }
 
-    /** Whether any of its series has a current value. */
+    /** Whether a series has a current value or an imported one, so that the topic is listed. */
     public synchronized boolean hasValue() {
         for (Series each : series) {
-            if (each.current != null) {
+            if (each.current != null || each.imported != null) {
                 return true;
             }
         }

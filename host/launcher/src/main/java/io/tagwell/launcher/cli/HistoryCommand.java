@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -13,18 +15,24 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
-@Command(name = "history", description = "Prints a series in time order: time, value and quality, between tabs.")
+@Command(name = "history", description = "Prints a series in time order, or exports many as CSV, Arrow or Parquet.")
 final class HistoryCommand implements Callable<Integer> {
     private static final int PAGE = 10_000;
 
     @Mixin
     private HubOptions hub = new HubOptions();
 
-    @Option(names = "--topic", required = true, paramLabel = "TOPIC", description = "The series' topic.")
-    private String topic = "";
+    @Mixin
+    private ExportOptions export = new ExportOptions();
 
-    @Option(names = "--field", paramLabel = "FIELD", description = "The series' field (default: value).")
-    private String field = "value";
+    @Option(names = "--topic", paramLabel = "TOPIC", description = "The series' topic. A table takes several.")
+    private List<String> topics = new ArrayList<>();
+
+    @Option(
+            names = "--field",
+            paramLabel = "FIELD",
+            description = "The series' field (default: value). A table takes several, and by default has all.")
+    private List<String> fields = new ArrayList<>();
 
     @Option(names = "--from", paramLabel = "TIME", description = "The first time, such as 2026-03-01T06:00:00Z.")
     private @Nullable String from;
@@ -46,6 +54,24 @@ final class HistoryCommand implements Callable<Integer> {
         if (limit < 1) {
             throw new ParameterException(hub.commandLine(), "--limit must be at least 1.");
         }
+        if (topics.isEmpty() && !export.hasFilter()) {
+            throw new ParameterException(hub.commandLine(), "Missing required option: '--topic=TOPIC'");
+        }
+        return export.isAsked() || topics.size() > 1 || fields.size() > 1 ? export() : printPages();
+    }
+
+    private int export() throws IOException {
+        if (json || limit != Long.MAX_VALUE) {
+            throw new ParameterException(hub.commandLine(), "--json and --limit are for one series, not for a table.");
+        }
+        Query query = new Query().with("from", from).with("to", to).with("all", all ? "true" : null);
+        topics.forEach(topic -> query.with("topic", topic));
+        fields.forEach(field -> query.with("field", field));
+        export.write(hub, query);
+        return 0;
+    }
+
+    private int printPages() throws IOException {
         RestClient client = hub.connect();
         PrintWriter out = hub.commandLine().getOut();
         long printed = 0;
@@ -78,8 +104,8 @@ final class HistoryCommand implements Callable<Integer> {
 
     private JsonNode page(RestClient client, @Nullable String start, long printed) throws IOException {
         Map<String, String> query = new LinkedHashMap<>();
-        query.put("topic", topic);
-        query.put("field", field);
+        query.put("topic", topics.get(0));
+        query.put("field", fields.isEmpty() ? "value" : fields.get(0));
         query.put("limit", Long.toString(Math.min(PAGE, limit - printed)));
         if (start != null) {
             query.put("from", start);

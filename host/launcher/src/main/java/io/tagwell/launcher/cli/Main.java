@@ -30,7 +30,8 @@ import picocli.CommandLine.Command;
             StatusCommand.class,
             ClientCommand.class,
             UserCommand.class,
-            HistoryCommand.class
+            HistoryCommand.class,
+            ImportCommand.class
         })
 public final class Main {
     private Main() {}

@@ -9,14 +9,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.tagwell.launcher.text.Causes;
+import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -26,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RestClient {
     private static final int CONNECT_TIMEOUT_MILLIS = 5_000;
     private static final int READ_TIMEOUT_MILLIS = 120_000;
+    private static final int CHUNK_BYTES = 1 << 16;
     private static final Pattern ADDRESS = Pattern.compile("(?i)https?://[^/?#@\\s]+(/[^?#\\s]*)?");
     private static final Pattern TOKEN = Pattern.compile("\\p{Graph}+");
 
@@ -73,11 +78,44 @@ final class RestClient {
 
     /** The body of a reply that must have this media type, as it comes. */
     InputStream download(String route, String mediaType) throws IOException {
-        HttpURLConnection connection = send("GET", route, Map.of(), null, mediaType);
+        HttpURLConnection connection = send("GET", route, Map.of(), unsent -> {}, mediaType);
         if (!mediaType.equals(connection.getContentType())) {
             throw notAHub(connection.getResponseCode());
         }
         return connection.getInputStream();
+    }
+
+    /** As {@link #download}, however long the hub takes. The route has its query. */
+    InputStream table(String route, String mediaType, Consumer<String> warnings) throws IOException {
+        HttpURLConnection connection = send("GET", route, Map.of(), unsent -> unsent.setReadTimeout(0), mediaType);
+        if (!String.valueOf(connection.getContentType()).startsWith(mediaType)) {
+            throw notAHub(connection.getResponseCode());
+        }
+        Optional.ofNullable(connection.getHeaderField("Tagwell-Warning"))
+                .map(Printable::escape)
+                .ifPresent(warnings);
+        return connection.getInputStream();
+    }
+
+    /** Posts a body of any size, and waits however long the hub takes. The route has its query. */
+    JsonNode upload(String route, InputStream content, String expectedKey) throws IOException {
+        Sender streamed = connection -> {
+            connection.setReadTimeout(0);
+            connection.setDoOutput(true);
+            connection.setChunkedStreamingMode(CHUNK_BYTES);
+            connection.setRequestProperty("Content-Type", "application/octet-stream");
+            // Not closed on a failure: that would end the body, and half a file would pass for a whole one.
+            OutputStream body = connection.getOutputStream();
+            content.transferTo(body);
+            body.close();
+        };
+        return reply(
+                send("POST", route, Map.of(), streamed, "application/json"), reply -> reply.hasNonNull(expectedKey));
+    }
+
+    /** Does what a request needs beyond its line and headers. */
+    private interface Sender {
+        void send(HttpURLConnection connection) throws IOException;
     }
 
     private JsonNode call(
@@ -87,7 +125,17 @@ final class RestClient {
             @Nullable JsonNode request,
             Predicate<JsonNode> expected)
             throws IOException {
-        HttpURLConnection connection = send(verb, route, query, request, "application/json");
+        Sender asJson = connection -> {
+            if (request != null) {
+                connection.setDoOutput(true);
+                connection.setRequestProperty("Content-Type", "application/json");
+                json.writeValue(connection.getOutputStream(), request);
+            }
+        };
+        return reply(send(verb, route, query, asJson, "application/json"), expected);
+    }
+
+    private JsonNode reply(HttpURLConnection connection, Predicate<JsonNode> expected) throws IOException {
         JsonNode body;
         try {
             body = read(connection.getInputStream());
@@ -101,8 +149,7 @@ final class RestClient {
     }
 
     /** Returns only for a status of success. */
-    private HttpURLConnection send(
-            String verb, String route, Map<String, String> query, @Nullable JsonNode request, String accepted)
+    private HttpURLConnection send(String verb, String route, Map<String, String> query, Sender sender, String accepted)
             throws IOException {
         int status;
         JsonNode problem;
@@ -110,11 +157,7 @@ final class RestClient {
             HttpURLConnection connection = open(route, query);
             connection.setRequestMethod(verb);
             connection.setRequestProperty("Accept", accepted);
-            if (request != null) {
-                connection.setDoOutput(true);
-                connection.setRequestProperty("Content-Type", "application/json");
-                json.writeValue(connection.getOutputStream(), request);
-            }
+            sender.send(connection);
             status = connection.getResponseCode();
             if (status / 100 == 2) {
                 return connection;

@@ -69,10 +69,15 @@ public final class Json {
 
     public static void writeSample(JsonGenerator json, long timeMicros, Value value, int quality) throws IOException {
         json.writeStartObject();
+        writeSampleFields(json, timeMicros, value, quality);
+        json.writeEndObject();
+    }
+
+    public static void writeSampleFields(JsonGenerator json, long timeMicros, Value value, int quality)
+            throws IOException {
         json.writeStringField("time", time(timeMicros));
         json.writeFieldName("value");
         JsonRows.writeValue(json, value);
         json.writeNumberField("quality", quality);
-        json.writeEndObject();
     }
 }

@@ -1,12 +1,13 @@
 package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Engine;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.series.Series;
-import io.tagwell.engine.series.Topic;
+import io.tagwell.engine.transfer.Export;
 import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
@@ -15,6 +16,7 @@ import io.tagwell.rest.http.ProblemException;
 import io.tagwell.rest.http.Required;
 import io.tagwell.store.history.SampleCursor;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -22,10 +24,15 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api")
@@ -48,33 +55,62 @@ public final class HistoryResource {
 
     @GET
     @Path("history")
+    @Produces({MediaType.APPLICATION_JSON, Exports.CSV_TYPE, Exports.ARROW_TYPE, Exports.PARQUET_TYPE})
     @Operation(
-            value = "Reads a series in time order, or its buckets",
+            value = "Reads a series in time order, or its buckets; or exports many as a table",
             clients = true,
             role = Role.VIEWER,
             confined = true)
-    public Json.Streamed read(
+    public Response read(
             @Context SecurityContext security,
-            @QueryParam("topic") @Required String topic,
-            @QueryParam("field") @DefaultValue("value") String field,
+            @Context HttpHeaders headers,
+            @Context UriInfo uri,
+            @Context HttpServletResponse connection,
+            @QueryParam("topic") List<String> topics,
+            @QueryParam("field") List<String> fields,
+            @QueryParam("filter") @Nullable TopicFilter filter,
             @QueryParam("from") @Nullable Instant from,
             @QueryParam("to") @Nullable Instant to,
             @QueryParam("limit") @DefaultValue("10000") int limit,
             @QueryParam("all") @DefaultValue("false") boolean all,
             @QueryParam("interval") @Nullable String interval,
             @QueryParam("zone") @Nullable String zone,
-            @QueryParam("fill") @DefaultValue("none") Fill fill)
+            @QueryParam("fill") @DefaultValue("none") Fill fill,
+            @QueryParam("format") Exports.@Nullable Format format,
+            @QueryParam("layout") Exports.@Nullable Layout layout)
             throws IOException {
-        Caller.of(security).checkRead(topic);
+        SeriesChoice choice = new SeriesChoice(topics, fields, filter);
+        Exports.Format wanted = format != null ? format : Exports.Format.best(headers.getAcceptableMediaTypes());
+        if (wanted != Exports.Format.JSON) {
+            if (Stream.of("limit", "interval", "zone", "fill").anyMatch(uri.getQueryParameters()::containsKey)) {
+                throw ProblemException.badRequest(
+                        "A table has every sample of its range, so it takes no limit, interval, zone or fill.");
+            }
+            checkOrder(from, to);
+            List<Series> series = choice.find(engine.series(), Caller.of(security));
+            return new Exports(new Export(engine.historian(), series, start(from), end(to)), wanted, layout, all)
+                    .reply(format == null ? null : choice.title(), connection);
+        }
+        if (!choice.isSingle() || layout != null) {
+            throw ProblemException.badRequest("JSON has one series. For a filter, a layout, or a topic or field that is"
+                    + " given more than once, add format=csv, arrow or parquet.");
+        }
+        Caller.of(security).checkRead(topics.get(0));
         Parameters.checkLimit(limit, MAX_LIMIT);
         if (interval == null ? zone != null || fill != Fill.NONE : all) {
             throw ProblemException.badRequest(
                     "The parameters zone and fill need an interval, and all cannot have one.");
         }
-        TrendReplies range = range(topic, field, from, to);
-        if (interval != null) {
-            return range.buckets(interval, zone, fill == Fill.PREVIOUS, limit);
-        }
+        TrendReplies range = range(topics.get(0), fields.isEmpty() ? "value" : fields.get(0), from, to);
+        return Response.ok(
+                        interval != null
+                                ? range.buckets(interval, zone, fill == Fill.PREVIOUS, limit)
+                                : page(range, limit, all),
+                        MediaType.APPLICATION_JSON)
+                .build();
+    }
+
+    private Json.Streamed page(TrendReplies range, int limit, boolean all) {
         return json -> {
             try (SampleCursor samples =
                     engine.historian().read(new int[] {range.series()}, range.fromMicros(), range.toMicros(), all)) {
@@ -131,27 +167,23 @@ public final class HistoryResource {
 
     private TrendReplies range(String topic, String field, @Nullable Instant from, @Nullable Instant to)
             throws IOException {
+        checkOrder(from, to);
+        int series = SeriesChoice.one(engine.series(), topic, field).id();
+        return new TrendReplies(engine.trends(), series, start(from), end(to));
+    }
+
+    private static void checkOrder(@Nullable Instant from, @Nullable Instant to) {
         if (from != null && to != null && from.isAfter(to)) {
             throw ProblemException.badRequest("The parameter from is later than to.");
         }
-        int series = find(topic, field).id();
-        return new TrendReplies(
-                engine.trends(),
-                series,
-                from == null ? Long.MIN_VALUE : roundedUp(from),
-                to == null ? Long.MAX_VALUE : roundedUp(to));
     }
 
-    private Series find(String topicName, String field) throws IOException {
-        Topic topic = engine.series().topic(topicName);
-        if (topic == null) {
-            throw ProblemException.notFound("There is no topic " + topicName + ".");
-        }
-        Series series = topic.find(field);
-        if (series == null) {
-            throw ProblemException.notFound("The topic " + topicName + " has no field " + field + ".");
-        }
-        return series;
+    private static long start(@Nullable Instant from) {
+        return from == null ? Long.MIN_VALUE : roundedUp(from);
+    }
+
+    private static long end(@Nullable Instant to) {
+        return to == null ? Long.MAX_VALUE : roundedUp(to);
     }
 
     /** A bound between two microseconds divides the samples as the later one does. */

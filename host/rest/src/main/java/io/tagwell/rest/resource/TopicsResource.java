@@ -173,9 +173,15 @@ public final class TopicsResource {
         json.writeObjectFieldStart("fields");
         for (Series series : topic.series()) {
             CurrentValue current = series.current();
+            CurrentValue imported = series.imported();
             if (current != null) {
                 json.writeFieldName(series.field());
                 Json.writeSample(json, current.timeMicros(), current.value(), current.quality());
+            } else if (imported != null) {
+                json.writeObjectFieldStart(series.field());
+                Json.writeSampleFields(json, imported.timeMicros(), imported.value(), imported.quality());
+                json.writeBooleanField("imported", true);
+                json.writeEndObject();
             }
         }
         json.writeEndObject();

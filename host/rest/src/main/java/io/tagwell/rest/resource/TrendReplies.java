@@ -23,7 +23,7 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
     private static final int MAX_COLUMNS = 10_000;
 
     Json.Streamed buckets(String interval, @Nullable String zone, boolean fill, int limit) {
-        Intervals intervals = intervals(interval, zone == null ? ZoneOffset.UTC : zone(zone));
+        Intervals intervals = intervals(interval, zone == null ? ZoneOffset.UTC : zone("zone", zone));
         return json -> {
             json.writeStartObject();
             json.writeArrayFieldStart("buckets");
@@ -100,7 +100,7 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
     }
 
     /** An offset's plus that was not encoded arrives as a space. */
-    private static ZoneId zone(String text) {
+    static ZoneId zone(String parameter, String text) {
         String name = text.replace(' ', '+');
         try {
             return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
@@ -108,8 +108,8 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
                     .findFirst()
                     .orElse(name));
         } catch (DateTimeException e) {
-            throw ProblemException.badRequest(
-                    "The parameter zone must be a name such as Europe/Berlin, or an offset such as +02:00.");
+            throw ProblemException.badRequest("The parameter " + parameter
+                    + " must be a name such as Europe/Berlin, or an offset such as +02:00.");
         }
     }
 

@@ -14,6 +14,7 @@ import io.tagwell.rest.resource.EventsResource;
 import io.tagwell.rest.resource.HealthResource;
 import io.tagwell.rest.resource.HistoryResource;
 import io.tagwell.rest.resource.IdentityResource;
+import io.tagwell.rest.resource.ImportResource;
 import io.tagwell.rest.resource.LiveResource;
 import io.tagwell.rest.resource.MetricsResource;
 import io.tagwell.rest.resource.ModelResource;
@@ -56,6 +57,7 @@ final class Resources {
             HealthResource.class,
             HistoryResource.class,
             IdentityResource.class,
+            ImportResource.class,
             LiveResource.class,
             MetricsResource.class,
             ModelResource.class,

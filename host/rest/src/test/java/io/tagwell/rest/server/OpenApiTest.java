@@ -38,7 +38,11 @@ class OpenApiTest {
                 .at("/get/parameters")
                 .valueStream()
                 .collect(Collectors.toMap(each -> each.path("name").asText(), each -> each));
-        assertThat(parameters.get("topic").path("required").asBoolean()).isTrue();
+        assertThat(parameters.get("topic").at("/schema/type").asText()).isEqualTo("array");
+        assertThat(paths.path("/api/history/chart")
+                        .at("/get/parameters/0/required")
+                        .asBoolean())
+                .isTrue();
         assertThat(parameters.get("from").path("required").asBoolean()).isFalse();
         assertThat(parameters.get("limit").path("schema")).hasToString("{\"type\":\"integer\",\"default\":10000}");
     }
