@@ -99,7 +99,7 @@ final class Database {
         Session session = null;
         try {
             session = borrow(true);
-            session.execute("set transaction isolation level repeatable read");
+            session.execute("set transaction isolation level repeatable read; " + Timescale.KEEP_CHUNKS);
             return new Snapshot(session, verify(session, false));
         } catch (SQLException | IOException | RuntimeException e) {
             giveBack(session);

@@ -12,6 +12,6 @@ import java.util.UUID;
 public record Mark(UUID store, long commits, long sealedThrough, long writtenMicros) {
     /** Whether the database has everything that it had at the other mark. */
     public boolean includes(Mark earlier) {
-        return store.equals(earlier.store) && commits >= earlier.commits;
+        return store.equals(earlier.store) && commits >= earlier.commits && sealedThrough >= earlier.sealedThrough;
     }
 }

@@ -24,15 +24,8 @@ public final class TableBackup implements HistoryBackup {
     private final Database.Snapshot snapshot;
     private boolean begun;
 
-    TableBackup(Database.Snapshot snapshot) throws IOException {
+    TableBackup(Database.Snapshot snapshot) {
         this.snapshot = snapshot;
-        try {
-            // Dropping a chunk respects locks, but not snapshots.
-            snapshot.session.execute("lock table tagwell.samples in access share mode");
-        } catch (SQLException e) {
-            snapshot.close();
-            throw snapshot.failure(e);
-        }
     }
 
     private static String partName(String table) {

@@ -15,6 +15,9 @@ import org.slf4j.LoggerFactory;
 final class Timescale {
     private static final Logger LOG = LoggerFactory.getLogger(Timescale.class);
 
+    /** Dropping a chunk does not respect snapshots, so each read holds this lock. */
+    static final String KEEP_CHUNKS = "select pg_advisory_xact_lock_shared(hashtext('tagwell.samples'))";
+
     private record Level(String name, Resolution resolution, String refreshEvery) {
         long seconds() {
             return Archive.seconds(resolution);
@@ -143,13 +146,14 @@ final class Timescale {
                 level.isKeptForEver() ? "true" : "bucket >= now() - " + level.keptPlus(0)));
     }
 
-    /** Drops the chunks that end by this time, unless a read is using them. Gives the samples that went. */
+    /** Drops the chunks that end by this time, unless a read is under way. Gives the samples that went. */
     static long dropChunks(Session session, long beforeMicros) throws SQLException {
         String count = "select count(*) from tagwell.samples where time < " + Sql.time(beforeMicros);
         long before = session.number(count);
         findFunctions(session);
         session.execute("savepoint chunks; set local lock_timeout = '1s'");
         try {
+            session.execute("select pg_advisory_xact_lock(hashtext('tagwell.samples'))");
             session.execute("select drop_chunks('tagwell.samples', older_than => " + Sql.time(beforeMicros) + ")");
         } catch (SQLException inUse) {
             LOG.debug("Chunks could not be dropped, so their rows are deleted instead", inUse);

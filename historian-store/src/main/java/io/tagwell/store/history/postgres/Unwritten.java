@@ -1,10 +1,13 @@
 package io.tagwell.store.history.postgres;
 
+import io.tagwell.store.history.Resolution;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
@@ -12,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The samples that have been fed and are not in the database yet. Many advances share one transaction. */
 final class Unwritten {
+    /** A transaction locks each chunk that it writes, and a server has room for only some thousand locks. */
+    private static final int DAYS_AT_ONCE = 64;
+
     private record Batch(List<Row> rows, long through, long bytes) {}
 
     private final Database database;
@@ -80,9 +86,16 @@ final class Unwritten {
                 () -> flushing.tryLock(Database.WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS), "is busy with a long write");
         try {
             List<Batch> batches = waiting();
-            if (!batches.isEmpty()) {
-                write(batches);
-                forget(batches);
+            Set<Long> days = new HashSet<>();
+            int start = 0;
+            for (int end = 1; end <= batches.size(); end++) {
+                batches.get(end - 1).rows.forEach(row -> days.add(Resolution.DAY.period(row.time())));
+                if (end == batches.size() || days.size() >= DAYS_AT_ONCE) {
+                    write(batches.subList(start, end));
+                    forget(batches.subList(start, end));
+                    days.clear();
+                    start = end;
+                }
             }
         } finally {
             flushing.unlock();

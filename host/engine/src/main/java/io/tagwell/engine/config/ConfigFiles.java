@@ -60,7 +60,7 @@ final class ConfigFiles {
     void read(boolean missingIsEmpty) {
         try {
             Document file = missingIsEmpty && !settingsFile.exists() ? Document.EMPTY : settingsFile.parse();
-            settings = SettingsInForce.of(file, settingsOverrides, settings);
+            settings = SettingsInForce.of(file, settingsOverrides, secrets, settings);
             settingsFault = null;
         } catch (UnreadableException e) {
             settingsFault = e.in(ConfigFile.SETTINGS);
@@ -79,7 +79,7 @@ final class ConfigFiles {
 
     SettingsInForce settings() {
         SettingsInForce read = settings;
-        return read != null ? read : SettingsInForce.of(Document.EMPTY, settingsOverrides, null);
+        return read != null ? read : SettingsInForce.unknown(settingsOverrides);
     }
 
     /** A fault that may keep the encryption that the operator asked for from being in force. */

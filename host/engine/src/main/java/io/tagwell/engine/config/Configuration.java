@@ -4,6 +4,7 @@ import io.tagwell.api.Severity;
 import io.tagwell.engine.events.Actor;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.plugins.Plugins;
+import io.tagwell.runtime.settings.ProblemList;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
 import io.tagwell.store.disk.Snapshot;
@@ -151,6 +152,28 @@ public final class Configuration implements AutoCloseable {
     /** A draft of a definition is bound as an MQTT source without subscriptions, whose factory can check it. */
     public RecordEditor<SourceConfig.Binding> brokers() {
         return RecordEditor.ofBrokers(this, files);
+    }
+
+    public PasswordKeeper historianPasswords() {
+        return new PasswordKeeper() {
+            @Override
+            public String seal(String password) throws IOException {
+                boolean owned = files.settingsOverrides
+                        .owner(HistorianSection.PASSWORD_PATH)
+                        .isPresent();
+                try {
+                    return owned ? "" : files.secrets.encrypt(password);
+                } catch (ConfigException damagedKey) {
+                    // The settings' own password will have to do.
+                    return "";
+                }
+            }
+
+            @Override
+            public Optional<String> open(String sealed) {
+                return files.secrets.decrypt(sealed, HistorianSection.PASSWORD_PATH, new ProblemList());
+            }
+        };
     }
 
     public SettingsEditor settings() {

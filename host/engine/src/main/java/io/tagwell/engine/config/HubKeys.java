@@ -59,11 +59,6 @@ public final class HubKeys {
             .help("With less free space than this, the hub stops acknowledging.");
     static final Setting<Settings> DISK = Setting.group("Disk", List.of(RESERVE_BYTES));
 
-    static final String EMBEDDED = "Embedded";
-    static final Setting<String> HISTORIAN_TYPE =
-            Setting.text("Type").withDefault(EMBEDDED).required().help("What keeps history.");
-    static final Setting<String> HISTORIAN_PATH =
-            Setting.text("Path").withDefault("data/history").required().help("Its folder, absolute or from the home.");
     static final Setting<String> BRANCH =
             Setting.text("Branch").withDefault("").help("A branch of the topic tree; empty for all.");
     static final Setting<Duration> KEEP = Setting.duration("Keep", Duration.ofSeconds(1), CENTURY.multipliedBy(100))
@@ -71,8 +66,21 @@ public final class HubKeys {
             .help("How long its samples are kept.");
     static final Setting<List<Settings>> RETENTION = Setting.groupList("Retention", List.of(BRANCH, KEEP))
             .help("How long history is kept. With no entry, for ever.");
-    static final Setting<Settings> HISTORIAN =
-            Setting.group("Historian", List.of(HISTORIAN_TYPE, HISTORIAN_PATH, RETENTION));
+    static final Setting<Settings> HISTORIAN = Setting.group(
+            "Historian",
+            List.of(
+                    HistorianSection.TYPE,
+                    HistorianSection.PATH,
+                    RETENTION,
+                    HistorianSection.HOST,
+                    HistorianSection.PORT,
+                    HistorianSection.DATABASE,
+                    HistorianSection.SSL_MODE,
+                    HistorianSection.USERNAME,
+                    HistorianSection.PASSWORD,
+                    HistorianSection.CHUNK_INTERVAL,
+                    HistorianSection.HOT_WINDOW,
+                    HistorianSection.MAX_CONNECTIONS));
 
     static final Setting<Settings> SPARKPLUG = Setting.group("Sparkplug", SparkplugSettings.ALL);
 

@@ -18,7 +18,7 @@ public record HubSettings(
         Queueing queue,
         long diskReserveBytes,
         Map<String, Duration> retention,
-        String historianPath,
+        HistorianSettings historian,
         Settings sparkplug) {
     public static final HubSettings DEFAULTS = parse("{}");
 

@@ -204,7 +204,7 @@ final class Records {
         Plugin<?, ?> plugin = plugin(section, own).orElse(null);
         List<Setting<?>> declared = declared(section, plugin, own);
         JsonNode json = own.deepCopy();
-        decrypt(declared, json, problems);
+        secrets.decryptAll(declared, json, problems);
         if (json instanceof ObjectNode record && section != Section.BROKERS) {
             if (Trees.isAbsent(Trees.child(record, RecordKeys.CONFIG))) {
                 record.putObject(Trees.keyIn(record, RecordKeys.CONFIG));
@@ -230,15 +230,6 @@ final class Records {
         }
         BoundSettings bound = SettingsBinder.bind(declared, checked, "", problems);
         return new Resolved(id, plugin, declared, own, json, bound, inherited, problems);
-    }
-
-    private void decrypt(List<Setting<?>> declared, JsonNode record, Problems problems) {
-        Fields.secretTexts(declared, record).forEach((path, value) -> {
-            if (SecretBox.isEncrypted(value.asText())) {
-                secrets.decrypt(value.asText(), Trees.text(path), problems)
-                        .ifPresent(secret -> Trees.put(record, path, TextNode.valueOf(secret)));
-            }
-        });
     }
 
     /** As {@link #inherit} for each entry of {@code Brokers}, where a name alone stands for that definition. */

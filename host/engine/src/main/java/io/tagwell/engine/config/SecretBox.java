@@ -2,13 +2,17 @@ package io.tagwell.engine.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.tagwell.api.settings.Problems;
+import io.tagwell.api.settings.Setting;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -37,7 +41,7 @@ final class SecretBox {
         return text.startsWith(ANY_VERSION);
     }
 
-    String encrypt(String secret) throws IOException {
+    synchronized String encrypt(String secret) throws IOException {
         if (!keyFile.exists()) {
             keyFile.write(KEY_PREFIX + Base64.getEncoder().encodeToString(random(KEY_BYTES)) + "\n");
         }
@@ -52,6 +56,16 @@ final class SecretBox {
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every Java has AES-GCM", e);
         }
+    }
+
+    /** Puts each secret in place of its encrypted form. */
+    void decryptAll(List<Setting<?>> declared, JsonNode record, Problems problems) {
+        Fields.secretTexts(declared, record).forEach((path, value) -> {
+            if (SecretBox.isEncrypted(value.asText())) {
+                decrypt(value.asText(), Trees.text(path), problems)
+                        .ifPresent(secret -> Trees.put(record, path, TextNode.valueOf(secret)));
+            }
+        });
     }
 
     /** Gives nothing, and reports why, if the secret cannot be had. */

@@ -48,6 +48,7 @@ public final class SettingsEditor {
                 throw new ConfigException.Invalid(errors);
             }
             ObjectNode root = patched.root;
+            patched.secrets.encryptIn(root, files.secrets);
             files.settingsFile.rewrite(revision, root);
             configuration.audit(Events.HUB, "The settings were changed");
             return root;
@@ -60,7 +61,7 @@ public final class SettingsEditor {
         return patched(files.settingsFile.open().document(), body).settings;
     }
 
-    private record Patched(ObjectNode root, HubSettings settings) {}
+    private record Patched(ObjectNode root, HubSettings settings, SentSecrets secrets) {}
 
     private Patched patched(Document file, JsonNode body) throws IOException {
         ObjectNode patch = Document.copyOfBody(body);
@@ -70,24 +71,26 @@ public final class SettingsEditor {
                     new Finding(ConfigFile.SETTINGS, Trees.text(file.repeated().get(0)), "Given twice", true));
         }
         Overrides overrides = files.settingsOverrides;
-        SettingsInForce before = SettingsInForce.of(file, overrides, files.settings());
+        SettingsInForce before = SettingsInForce.of(file, overrides, files.secrets, files.settings());
         ObjectNode view = viewOf(before);
         overrides.refuseChanges(patch, view);
+        SentSecrets secrets = new SentSecrets(patch, view);
         ObjectNode root = file.root().deepCopy();
         merge(root, patch, view);
         overrides.restore(root, file.root());
 
         // A fault that was in the file already does not stand in the way of another change.
-        SettingsInForce after = SettingsInForce.of(new Document(root, List.of()), overrides, before);
+        SettingsInForce after = SettingsInForce.of(new Document(root, List.of()), overrides, files.secrets, before);
         List<Problem> errors = errors(after);
         errors.removeAll(errors(before));
+        errors.addAll(secrets.guard(before, after, overrides));
         if (!after.settings().tls().equals(before.settings().tls())) {
             errors.addAll(TlsFiles.check(files.home, after.settings().tls()));
         }
         if (!errors.isEmpty()) {
             throw new ConfigException.Invalid(errors);
         }
-        return new Patched(root, after.settings());
+        return new Patched(root, after.settings(), secrets);
     }
 
     private List<Problem> errors(SettingsInForce settings) {

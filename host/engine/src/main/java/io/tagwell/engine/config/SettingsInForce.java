@@ -30,8 +30,26 @@ record SettingsInForce(
         HubSettings settings, Settings values, JsonNode good, List<Problem> problems, List<String> ignored) {
     private static final List<String> FOREIGN = List.of("Atlas", "Pulse", "Bridge");
 
-    /** @param last null at the start */
-    static SettingsInForce of(Document file, Overrides overrides, @Nullable SettingsInForce last) {
+    /**
+     * @param secrets null if there is no key to decrypt with
+     * @param last null at the start
+     */
+    static SettingsInForce of(
+            Document file, Overrides overrides, @Nullable SecretBox secrets, @Nullable SettingsInForce last) {
+        return of(file, overrides, secrets, last, true);
+    }
+
+    /** For a file that has never been readable. */
+    static SettingsInForce unknown(Overrides overrides) {
+        return of(Document.EMPTY, overrides, null, null, false);
+    }
+
+    private static SettingsInForce of(
+            Document file,
+            Overrides overrides,
+            @Nullable SecretBox secrets,
+            @Nullable SettingsInForce last,
+            boolean read) {
         ObjectNode json = (ObjectNode) overrides.applyTo(file.root());
         List<String> ignored = new ArrayList<>();
         for (String section : FOREIGN) {
@@ -42,8 +60,11 @@ record SettingsInForce(
         closeGaps(json);
         ProblemList problems = new ProblemList();
         file.repeated().forEach(path -> problems.error(Trees.text(path), "Given twice"));
+        if (secrets != null) {
+            secrets.decryptAll(HubKeys.ALL, json, problems);
+        }
         SettingsBinder.bind(HubKeys.ALL, json, "", problems);
-        SettingsRules.read(bind(sound(HubKeys.ALL, json, null, "", new TreeSet<>())), problems);
+        SettingsRules.read(bind(sound(HubKeys.ALL, json, null, "", new TreeSet<>())), true, problems);
         // Without one entry, or with its Branch misspelt, another would apply and might delete what was to be kept.
         String entry = SettingsRules.RETENTION + ":";
         if (problems.all().stream()
@@ -56,7 +77,10 @@ record SettingsInForce(
         ObjectNode good = sound(HubKeys.ALL, json, last == null ? null : last.good(), "", faults);
         Settings values = bind(good);
         return new SettingsInForce(
-                SettingsRules.read(values, new ProblemList()),
+                SettingsRules.read(
+                        values,
+                        read && problems.all().stream().noneMatch(HistorianSection::castsDoubt),
+                        new ProblemList()),
                 values,
                 good,
                 problems.all().stream().map(overrides::explain).toList(),
@@ -66,7 +90,11 @@ record SettingsInForce(
     static HubSettings parse(String json) {
         SettingsInForce read;
         try {
-            read = of(new Document((ObjectNode) Document.JSON.readTree(json), List.of()), Overrides.of(Map.of()), null);
+            read = of(
+                    new Document((ObjectNode) Document.JSON.readTree(json), List.of()),
+                    Overrides.of(Map.of()),
+                    null,
+                    null);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e.getOriginalMessage(), e);
         }

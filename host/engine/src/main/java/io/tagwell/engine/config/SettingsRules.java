@@ -25,8 +25,11 @@ final class SettingsRules {
 
     private SettingsRules() {}
 
-    /** @param values bound from a tree that has every section */
-    static HubSettings read(Settings values, Problems problems) {
+    /**
+     * @param values bound from a tree that has every section
+     * @param historianSound see {@link HistorianSettings#sound}
+     */
+    static HubSettings read(Settings values, boolean historianSound, Problems problems) {
         HubSettings.Tls tls = TlsSection.read(values.get(TlsSection.KEYS), problems);
         Settings http = values.get(HubKeys.HTTP);
         Settings queue = values.get(HubKeys.QUEUE);
@@ -45,7 +48,7 @@ final class SettingsRules {
                         queue.get(HubKeys.BACKPRESSURE_MODE)),
                 values.get(HubKeys.DISK).get(HubKeys.RESERVE_BYTES),
                 retention(values.get(HubKeys.HISTORIAN), problems),
-                historianPath(values.get(HubKeys.HISTORIAN), problems),
+                HistorianSection.read(values.get(HubKeys.HISTORIAN), historianSound, problems),
                 sparkplug(values.get(HubKeys.SPARKPLUG), problems));
     }
 
@@ -97,17 +100,6 @@ final class SettingsRules {
             }
         }
         return Map.copyOf(byBranch);
-    }
-
-    private static String historianPath(Settings historian, Problems problems) {
-        if (!historian.get(HubKeys.HISTORIAN_TYPE).strip().equalsIgnoreCase(HubKeys.EMBEDDED)) {
-            problems.error("Historian:Type", "This version of Tagwell lacks every historian but Embedded");
-        }
-        String path = historian.get(HubKeys.HISTORIAN_PATH).strip();
-        if (path.chars().anyMatch(Character::isISOControl)) {
-            problems.error("Historian:Path", "The path holds a control character: write each backslash twice");
-        }
-        return path;
     }
 
     private static HubSettings.IngestRules ingest(Settings ingest, Problems problems) {

@@ -139,8 +139,10 @@ public final class Cleanup {
         // A hub that has never been asked to delete anything has no summaries to age, and no need of a saved clock.
         if (!current.byBranch().isEmpty() || clock.isStored()) {
             keepClock(now);
-            purge(now);
-            expire(new Retention(now, current), current);
+            if (historian.takesChanges()) {
+                purge(now);
+                expire(new Retention(now, current), current);
+            }
         }
         nextCheck = Deadline.in(CHECK_INTERVAL);
     }

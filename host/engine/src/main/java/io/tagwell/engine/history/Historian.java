@@ -1,26 +1,21 @@
 package io.tagwell.engine.history;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.events.Events;
-import io.tagwell.engine.records.Facet;
 import io.tagwell.engine.records.JournalRecord;
-import io.tagwell.engine.records.Samples;
-import io.tagwell.engine.records.TopicRecord;
 import io.tagwell.engine.routing.Follower;
-import io.tagwell.engine.threads.Backoff;
 import io.tagwell.engine.threads.Deadline;
-import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.HistoryStats;
 import io.tagwell.store.history.SampleCursor;
 import io.tagwell.store.journal.Journal;
-import io.tagwell.store.journal.JournalEntry;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -29,107 +24,80 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the journal into history, on a thread of its own, so that a slow store never slows ingest. */
 public final class Historian implements AutoCloseable {
-    /** These two bound what a start has to read again, and what the journal keeps for history. */
-    private static final long SEAL_JOURNAL_BYTES = 128 << 20;
-
-    private static final Duration SEAL_AGE = Duration.ofHours(1);
-    private static final Duration SEAL_CHECK_INTERVAL = Duration.ofSeconds(1);
     private static final Duration SEAL_LIMIT = Duration.ofMinutes(2);
+    private static final Duration CHANGE_LIMIT = Duration.ofSeconds(30);
+    private static final Duration CHANGE_POLL = Duration.ofMillis(5);
 
+    private final ActiveHistory active;
     private final History history;
     private final Journal<JournalRecord> journal;
-    private final Follower follower;
     private final Events events;
     private final Queue<CompletableFuture<Void>> sealRequests = new ConcurrentLinkedQueue<>();
-    private long added;
-    private long advanced;
-    private Deadline sealBy = Deadline.in(SEAL_AGE);
-    private Deadline nextCheck = Deadline.in(SEAL_CHECK_INTERVAL);
+    private volatile @Nullable Feed feed;
+    private boolean closed;
 
-    public Historian(History history, Journal<JournalRecord> journal, Events events) {
-        this.history = history;
+    public Historian(ActiveHistory active, Journal<JournalRecord> journal, Events events) {
+        this.active = active;
+        this.history = active.view();
         this.journal = journal;
         this.events = events;
-        added = history.sealedThrough();
-        advanced = added;
-        follower = new Follower("historian", journal, added, Facet.SAMPLES::in, this::feed, events);
     }
 
+    /** Feeds the embedded store, if that is the active one. {@link Stores} sees to a database. */
     public void start() {
-        follower.start();
-    }
-
-    private void feed(List<JournalEntry<JournalRecord>> entries, long through) throws IOException {
-        boolean bulky = false;
-        for (JournalEntry<JournalRecord> entry : entries) {
-            // After a failure the same entries come again.
-            if (entry.sequence() > added) {
-                bulky |= add(((TopicRecord) entry.record()).samples());
-                added = entry.sequence();
-            }
-        }
-        if (through > advanced) {
-            history.advance(through);
-            advanced = through;
-        }
-        if (bulky) {
-            // Here and now, in this thread's turn at bulky work, and before the head takes another such value.
-            var unused = sealSoon();
-        }
-        sealIfDue();
-    }
-
-    /** Tells whether one of the values is bulky. */
-    private boolean add(Samples samples) {
-        boolean bulky = false;
-        for (int i = 0; i < samples.size(); i++) {
-            if (samples.archived(i)) {
-                history.add(samples.series(i), samples.timeMicros(i), samples.value(i), samples.quality(i));
-                bulky |= BulkyWork.isBulky(samples.value(i).weight());
-            }
-        }
-        return bulky;
-    }
-
-    /** A seal that fails is tried again later. Feeding goes on, so reads stay fresh while the head has room. */
-    private void sealIfDue() {
-        if (sealRequests.isEmpty() && !isSealDue()) {
-            return;
-        }
-        List<CompletableFuture<Void>> requests = new ArrayList<>();
-        while (!sealRequests.isEmpty()) {
-            requests.add(sealRequests.remove());
-        }
-        try {
-            history.seal();
-            sealBy = Deadline.in(SEAL_AGE);
-            requests.forEach(request -> request.complete(null));
-        } catch (IOException | RuntimeException | Error e) {
-            events.error(
-                    Events.HUB,
-                    "History could not be sealed, and the journal keeps its data meanwhile: "
-                            + (e instanceof IOException ? e.getMessage() : e));
-            nextCheck = Deadline.in(Backoff.LONGEST);
-            requests.forEach(request -> request.completeExceptionally(e));
+        History store = active.peek();
+        if (store != null) {
+            feed(store, store.sealedThrough());
         }
     }
 
-    private boolean isSealDue() {
-        if (!nextCheck.passed()) {
-            return false;
+    /** Feeds this store in place of any other. */
+    synchronized void feed(History store, long after) {
+        Feed old = feed;
+        if (old != null) {
+            old.stop();
         }
-        nextCheck = Deadline.in(SEAL_CHECK_INTERVAL);
-        long sealed = history.sealedThrough();
-        return sealed < advanced
-                && (sealBy.passed() || journal.bytesAfter(sealed) - journal.bytesAfter(advanced) >= SEAL_JOURNAL_BYTES);
+        if (!closed) {
+            Feed next = new Feed(store, after, active, journal, sealRequests, events);
+            next.follower.start();
+            feed = next;
+        }
+        if (old != null) {
+            old.follower.close();
+        }
+    }
+
+    /** Gives the sequence that the store then stands at. Readers wait for the next feed. */
+    long stopFeed() {
+        Feed running = requireNonNull(feed);
+        running.stop();
+        return running.offered();
+    }
+
+    /** For a store that is given up, and may be stuck. */
+    synchronized void dropFeed() {
+        Feed old = feed;
+        feed = null;
+        if (old != null) {
+            old.stop();
+            old.follower.close();
+        }
+    }
+
+    /** The active store has everything up to this sequence. */
+    long position() {
+        Feed running = feed;
+        return running == null || running.isStopped() ? 0 : running.follower.position();
     }
 
     /** Returns once everything that was acknowledged before the call is in sealed files. */
     public void seal() throws IOException {
-        follower.awaitTail();
+        awaitTail();
         try {
             sealSoon().get(SEAL_LIMIT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
@@ -145,13 +113,16 @@ public final class Historian implements AutoCloseable {
     /** Asks for a seal of what history has been fed so far. */
     public CompletableFuture<Void> sealSoon() {
         CompletableFuture<Void> request = new CompletableFuture<>();
-        sealRequests.add(request);
+        active.fault()
+                .ifPresentOrElse(
+                        fault -> request.completeExceptionally(new IOException(fault)),
+                        () -> sealRequests.add(request));
         return request;
     }
 
     /** As {@link History#read}, seeing everything that was acknowledged before the call. */
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
-        follower.awaitTail();
+        awaitTail();
         return history.read(series, fromMicros, toMicros, allVersions);
     }
 
@@ -173,11 +144,41 @@ public final class Historian implements AutoCloseable {
 
     /** Returns once history has everything that was acknowledged before the call. */
     void awaitTail() throws IOException {
-        follower.awaitTail();
+        Deadline deadline = Deadline.in(CHANGE_LIMIT);
+        while (!reachesTail()) {
+            if (deadline.passed()) {
+                throw new IOException("History is changing its store");
+            }
+            LockSupport.parkNanos(CHANGE_POLL.toNanos());
+        }
     }
 
+    /** False if the feed was changed meanwhile. */
+    private boolean reachesTail() throws IOException {
+        // Fails at once while the database is down.
+        History store = active.get();
+        Feed running = feed;
+        if (running == null || !running.feeds(store)) {
+            return false;
+        }
+        try {
+            running.follower.awaitTail();
+        } catch (IOException e) {
+            if (!running.isStopped()) {
+                throw e;
+            }
+        }
+        return !running.isStopped();
+    }
+
+    /** Whether retention and purges can run: not while the database is down, nor while history is being moved. */
+    boolean takesChanges() {
+        return active.takesChanges();
+    }
+
+    /** The journal need not keep anything up to this sequence for history. */
     public long sealedThrough() {
-        return history.sealedThrough();
+        return active.released();
     }
 
     public HistoryStats stats() {
@@ -186,16 +187,17 @@ public final class Historian implements AutoCloseable {
 
     /** Why history is behind, if it has failed. */
     public Optional<String> fault() {
-        return follower.fault();
+        return active.fault().or(() -> Optional.ofNullable(feed).flatMap(running -> running.follower.fault()));
     }
 
     /** See {@link Follower#defect}. */
     public Optional<String> defect() {
-        return follower.defect();
+        return Optional.ofNullable(feed).flatMap(running -> running.follower.defect());
     }
 
     @Override
-    public void close() {
-        follower.close();
+    public synchronized void close() {
+        closed = true;
+        dropFeed();
     }
 }

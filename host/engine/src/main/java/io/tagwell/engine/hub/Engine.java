@@ -6,6 +6,8 @@ import io.tagwell.engine.broker.BrokerStorage;
 import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.broker.RunningBroker;
 import io.tagwell.engine.config.ConfigSnapshot;
+import io.tagwell.engine.config.HistorianSettings;
+import io.tagwell.engine.config.PasswordKeeper;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.PluginWills;
 import io.tagwell.engine.decoders.Decoders;
@@ -14,6 +16,7 @@ import io.tagwell.engine.delivery.lanes.SeedRecovery;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.history.Cleanup;
 import io.tagwell.engine.history.Historian;
+import io.tagwell.engine.history.Stores;
 import io.tagwell.engine.history.Trends;
 import io.tagwell.engine.ingest.Admission;
 import io.tagwell.engine.ingest.FutureOutcome;
@@ -95,6 +98,7 @@ public final class Engine implements Closeable {
     private final Models models;
     private final Router router;
     private final Historian historian;
+    private final Stores stores;
     private final Cleanup cleanup;
     private final Imports imports;
     private final Clock clock;
@@ -116,7 +120,14 @@ public final class Engine implements Closeable {
     private volatile @Nullable Restored restored;
     private volatile boolean closed;
 
-    private Engine(Setup setup, Storage storage, Admission admission, Plugins plugins, Events events)
+    private Engine(
+            Setup setup,
+            Storage storage,
+            Admission admission,
+            HistorianSettings history,
+            PasswordKeeper passwords,
+            Plugins plugins,
+            Events events)
             throws IOException {
         this.setup = setup;
         this.storage = storage;
@@ -138,9 +149,12 @@ public final class Engine implements Closeable {
         Runnable recovered = models.onChange(new SeedRecovery(storage.state(), models, storage.dictionary(), events));
         router.start();
         recovered.run();
-        historian = new Historian(storage.history(), journal, events);
+        historian = new Historian(storage.active(), journal, events);
         storage.opened().push(historian::close);
+        stores = new Stores(storage.forStores(setup, passwords), storage.active(), historian, history, events);
+        storage.opened().push(stores::close);
         historian.start();
+        stores.start();
         clock = setup.clock();
         cleanup = new Cleanup(
                 historian,
@@ -185,19 +199,24 @@ public final class Engine implements Closeable {
 
     /** Recovers what is stored, and puts the configuration in force. */
     public static Engine start(Setup setup, ConfigSnapshot config, Plugins plugins, Events events) throws IOException {
-        return start(setup, config, models -> {}, plugins, events);
+        return start(setup, config, models -> {}, PasswordKeeper.NONE, plugins, events);
     }
 
     /** @param firstModels brings the models up to date, before anything new can come in */
     public static Engine start(
-            Setup setup, ConfigSnapshot config, Consumer<Models> firstModels, Plugins plugins, Events events)
+            Setup setup,
+            ConfigSnapshot config,
+            Consumer<Models> firstModels,
+            PasswordKeeper passwords,
+            Plugins plugins,
+            Events events)
             throws IOException {
         Admission admission = new Admission();
         Optional<Restored> restored = Restored.find(setup.disk(), setup.data());
         Storage storage = Storage.open(setup, restored, admission, events);
         Engine engine;
         try {
-            engine = new Engine(setup, storage, admission, plugins, events);
+            engine = new Engine(setup, storage, admission, config.settings().historian(), passwords, plugins, events);
             firstModels.accept(engine.models);
         } catch (IOException | RuntimeException e) {
             try (storage) {
@@ -267,6 +286,7 @@ public final class Engine implements Closeable {
                 return;
             }
             keeper.reserve(config.settings().diskReserveBytes());
+            stores.configure(config.settings().historian());
             cleanup.configure(config.settings().retention());
             attempt("watch the disk", keeper::watchDisk);
             boolean decoding = attempt("start the decoders", () -> {
@@ -362,6 +382,10 @@ public final class Engine implements Closeable {
 
     public BrokerStorage brokerStorage() {
         return brokerStorage;
+    }
+
+    public Stores stores() {
+        return stores;
     }
 
     public Historian historian() {

@@ -56,7 +56,7 @@ public final class Hub implements Closeable {
         adminToken = AdminToken.open(home, disk);
         configuration = Configuration.open(home, environment, plugins, events, disk);
         ConfigSnapshot first = configuration.snapshot();
-        historianPath = first.settings().historianPath();
+        historianPath = first.settings().historian().path();
         Engine.Setup setup = new Engine.Setup(
                 disk,
                 home.resolve("data"),
@@ -87,6 +87,7 @@ public final class Hub implements Closeable {
                     setup,
                     first,
                     models -> opened.set(ModelFiles.open(home, disk, models, events)),
+                    configuration.historianPasswords(),
                     plugins,
                     pluginWait);
             modelFiles = requireNonNull(opened.get());
@@ -133,7 +134,7 @@ public final class Hub implements Closeable {
         warnings.addAll(tls.warnings());
         warnings.addAll(modelFiles.warnings());
         access.clients().warning().ifPresent(warnings::add);
-        if (!configuration.snapshot().settings().historianPath().equals(historianPath)) {
+        if (!configuration.snapshot().settings().historian().path().equals(historianPath)) {
             warnings.add(
                     "Historian:Path has changed. Stop the hub, move " + historianPath + " there, and start it again.");
         }

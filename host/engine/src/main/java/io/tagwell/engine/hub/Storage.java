@@ -1,9 +1,12 @@
 package io.tagwell.engine.hub;
 
 import io.tagwell.engine.broker.LocalBrokerStorage;
+import io.tagwell.engine.config.PasswordKeeper;
 import io.tagwell.engine.decoders.Decoders;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
+import io.tagwell.engine.history.ActiveHistory;
+import io.tagwell.engine.history.Stores;
 import io.tagwell.engine.ingest.Admission;
 import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.records.JournalRecord;
@@ -34,7 +37,7 @@ record Storage(
         StateStore state,
         SeriesDictionary dictionary,
         CurrentValues values,
-        History history,
+        ActiveHistory active,
         Journal<JournalRecord> journal,
         Deque<Closeable> opened)
         implements Closeable {
@@ -75,7 +78,9 @@ record Storage(
         opened.push(state);
         SeriesDictionary dictionary = SeriesDictionary.open(names, (long) (setup.heapBytes() * SERIES_HEAP_SHARE));
         CurrentValues values = CurrentValues.open(dictionary, state);
-        History history = EmbeddedHistory.open(disk, setup.history(), dictionary, setup.historyOptions(), report);
+        ActiveHistory active = new ActiveHistory(
+                state, () -> EmbeddedHistory.open(disk, setup.history(), dictionary, setup.historyOptions(), report));
+        History history = active.view();
         opened.push(history);
         long seen =
                 Math.max(Math.max(history.sealedThrough(), values.checkpointed()), Deliveries.furthestCursor(state));
@@ -105,7 +110,24 @@ record Storage(
                 || (dictionary.topicCount() == 0 && history.stats().files() > 0)) {
             dictionary.skipPossiblyUsedIds();
         }
-        return new Storage(state, dictionary, values, history, journal, opened);
+        return new Storage(state, dictionary, values, active, journal, opened);
+    }
+
+    History history() {
+        return active.view();
+    }
+
+    Stores.Setup forStores(Engine.Setup setup, PasswordKeeper passwords) throws IOException {
+        return new Stores.Setup(
+                setup.hubId(),
+                setup.disk(),
+                setup.history(),
+                setup.historyOptions().headBytes() / 4,
+                state,
+                journal,
+                dictionary,
+                passwords,
+                Restored.find(setup.disk(), setup.data()).map(Restored::taken));
     }
 
     /**
@@ -113,7 +135,8 @@ record Storage(
      * the journal. The journal takes records all along, but forgets none that history's files or a cursor still lack.
      */
     void backUp(Backup backup, String historyPath, Snapshot.Meanwhile meanwhile) throws IOException {
-        Snapshot.Meanwhile addHistory = () -> backup.addCompressed(historyPath + "/", history.backup());
+        Snapshot.Meanwhile addHistory =
+                () -> backup.addCompressed(historyPath + "/", history().backup());
         backup.add("data/state/", state.snapshot(() -> {
             backup.add("data/journal/", journal.snapshot(addHistory));
             meanwhile.run();

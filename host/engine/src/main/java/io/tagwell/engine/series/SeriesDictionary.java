@@ -218,6 +218,21 @@ public final class SeriesDictionary implements SeriesNames {
         return new ValueBudget(memoryBudget / VALUE_SHARE);
     }
 
+    /** Ascending, with those of deleted topics. */
+    public int[] seriesIds() {
+        int end;
+        synchronized (this) {
+            end = nextId;
+        }
+        // Without the later ones, so that no id is missing below the highest.
+        return topicsByName.values().stream()
+                .flatMap(topic -> topic.series().stream())
+                .mapToInt(Series::id)
+                .filter(id -> id < end)
+                .sorted()
+                .toArray();
+    }
+
     public int topicCount() {
         return topicsByName.size();
     }

@@ -98,7 +98,6 @@ class HubSettingsTest {
             {'Broker':{'PublicHost':'0.0.0.0'}}                      | no scheme, port or path
             {'Broker':{'DisablePlaintext':true}}                     | needs Tls:Enabled
             {'Broker':{'Limits':{'MaxTopicLevels':7}}}               | MaxTopicLevels
-            {'Historian':{'Type':'PostgreSql'}}                      | This version of Tagwell lacks
             {'Http':{'Host':''}}                                     | Http:Host: A value is required
             {'Http':{'Port':1,'Port':2}}                             | Http:Port: Given twice
             {'Broker':{'Prot':1}}                                    | nearest known one is Port

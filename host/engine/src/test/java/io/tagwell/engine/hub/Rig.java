@@ -16,6 +16,7 @@ import io.tagwell.api.value.Quality;
 import io.tagwell.engine.config.BackpressureMode;
 import io.tagwell.engine.config.ConfigSnapshot;
 import io.tagwell.engine.config.DestinationConfig;
+import io.tagwell.engine.config.HistorianSettings;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.config.SourceConfig;
 import io.tagwell.engine.delivery.DestinationStatus;
@@ -66,6 +67,7 @@ final class Rig implements AutoCloseable {
     List<DecoderRule> rules = List.of();
     Settings sparkplug = HubSettings.DEFAULTS.sparkplug();
     Map<String, Duration> retention = Map.of();
+    HistorianSettings historian = HubSettings.DEFAULTS.historian();
     long reserveBytes;
     long maxBacklogBytes = Long.MAX_VALUE;
     int heldRowsPerInstance = 1000;
@@ -116,7 +118,7 @@ final class Rig implements AutoCloseable {
                 new HubSettings.Queueing(1, heldRowsPerInstance, BackpressureMode.WAIT),
                 reserveBytes,
                 retention,
-                defaults.historianPath(),
+                historian,
                 sparkplug);
         return new ConfigSnapshot(
                 settings, List.copyOf(sources.values()), List.copyOf(destinations.values()), recordsKnown, List.of());

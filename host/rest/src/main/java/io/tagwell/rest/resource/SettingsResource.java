@@ -19,6 +19,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -81,6 +82,13 @@ public final class SettingsResource {
     }
 
     private List<Problem> obstacles(HubSettings settings) {
-        return hub.broker().map(broker -> broker.obstacles(settings)).orElse(List.of());
+        List<Problem> obstacles = new ArrayList<>(
+                hub.broker().map(broker -> broker.obstacles(settings)).orElse(List.of()));
+        try {
+            hub.engine().stores().checkChange(settings.historian());
+        } catch (IOException e) {
+            obstacles.add(new Problem("Historian", String.valueOf(e.getMessage()), true));
+        }
+        return obstacles;
     }
 }

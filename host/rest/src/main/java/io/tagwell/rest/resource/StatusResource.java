@@ -52,7 +52,8 @@ public final class StatusResource {
         status.set(
                 "historian",
                 Json.tree(engine.historian().stats())
-                        .put("error", engine.historian().fault().orElse(null)));
+                        .put("error", engine.historian().fault().orElse(null))
+                        .setAll(Json.tree(engine.stores().status())));
         status.putArray("sources")
                 .addAll(engine.sources().status().stream()
                         .map(StatusResource::source)

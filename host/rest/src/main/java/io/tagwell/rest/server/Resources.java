@@ -12,6 +12,7 @@ import io.tagwell.rest.resource.DecodersResource;
 import io.tagwell.rest.resource.DestinationsResource;
 import io.tagwell.rest.resource.EventsResource;
 import io.tagwell.rest.resource.HealthResource;
+import io.tagwell.rest.resource.HistorianResource;
 import io.tagwell.rest.resource.HistoryResource;
 import io.tagwell.rest.resource.IdentityResource;
 import io.tagwell.rest.resource.ImportResource;
@@ -55,6 +56,7 @@ final class Resources {
             DestinationsResource.class,
             EventsResource.class,
             HealthResource.class,
+            HistorianResource.class,
             HistoryResource.class,
             IdentityResource.class,
             ImportResource.class,
