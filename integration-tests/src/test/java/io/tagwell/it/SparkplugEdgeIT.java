@@ -183,6 +183,8 @@ class SparkplugEdgeIT {
     void aKillLeavesTheDeathOfANodeOnTheBuiltInBrokerAheadOfItsNextBirth() throws Exception {
         String filter = "spBv1.0/G/+/local";
         hub.awaitStatus("local", "Running");
+        // Once this is acknowledged, so is the birth ahead of it.
+        count("barrier", 1, 1);
         long bdSeq;
         try (Subscriber births = new Subscriber(hub.brokerPort(), "$sparkplug/certificates/" + filter)) {
             bdSeq = bdSeqOf(births.awaitCount(1).get(0));
