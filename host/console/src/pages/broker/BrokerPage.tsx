@@ -19,7 +19,7 @@ const TONES: Record<BrokerStatus['verdict'], Tone> = {
   Off: 'idle',
   Down: 'bad',
 };
-const RIGHTS = ['Anonymous', 'RetainLatest', 'LiveMirrorQos'];
+const OF_CLIENTS = ['Limits', 'Anonymous', 'RetainLatest', 'LiveMirrorQos'];
 const TLS: Section[] = [
   {
     key: 'Tls',
@@ -28,8 +28,8 @@ const TLS: Section[] = [
   },
 ];
 const SETTINGS: Section[] = [
-  { key: 'Broker', title: 'Listeners', shows: (key) => key !== 'Limits' && !RIGHTS.includes(key) },
-  { key: 'Broker', title: 'Clients', shows: (key) => key === 'Limits' || RIGHTS.includes(key) },
+  { key: 'Broker', title: 'Listeners', pick: (all) => all.filter(({ key }) => !OF_CLIENTS.includes(key)) },
+  { key: 'Broker', title: 'Clients', pick: (all) => all.filter(({ key }) => OF_CLIENTS.includes(key)) },
 ];
 
 export function BrokerPage() {

@@ -1,20 +1,31 @@
 import { useState } from 'preact/hooks';
 import { request, withQuery } from '../../api/client';
+import { useGet } from '../../api/hooks';
 import { go, href, parameter } from '../../app/router';
 import { DialogForm, DoneDialog } from '../../ui/Dialog';
 import { FileField, TextField } from '../../ui/Field';
 import { count, localTime, plural } from '../../ui/format';
+import { Notice } from '../../ui/Notice';
 
 interface Imported {
   samples: number;
+  added: number;
   series: number;
+  topics: string[];
+  notes: string[];
   from: string | null;
   to: string | null;
 }
 
 export function ImportDialog({ close }: { close: () => void }) {
   const [file, setFile] = useState<File>();
-  const [options, setOptions] = useState({ topic: parameter('topic'), timeZone: '', dateFormat: '', encoding: '' });
+  const [options, setOptions] = useState({
+    topic: parameter('topic'),
+    timeZone: '',
+    dateFormat: '',
+    encoding: '',
+    decimal: '',
+  });
   const [result, setResult] = useState<Imported>();
   const bind = (key: keyof typeof options) => ({
     value: options[key],
@@ -22,10 +33,10 @@ export function ImportDialog({ close }: { close: () => void }) {
   });
 
   if (result) {
-    const { samples, series, from, to } = result;
+    const { samples, added, series, topics, notes, from, to } = result;
     const show = () => {
       close();
-      go(href('/explorer', { topic: options.topic, from, to: to && new Date(Date.parse(to) + 1).toISOString() }));
+      go(href('/explorer', { topic: topics[0], from, to: to && new Date(Date.parse(to) + 1).toISOString() }));
     };
     return (
       <DoneDialog title="Imported" close={show}>
@@ -33,6 +44,12 @@ export function ImportDialog({ close }: { close: () => void }) {
           {plural(samples, 'sample')} of {count(series)} series
           {from && to && `, from ${localTime(from)} to ${localTime(to)}`}. They reach destinations only by a backfill.
         </p>
+        {added < samples && <p>History had {count(samples - added)} of them already.</p>}
+        {notes.map((note) => (
+          <Notice key={note} tone="idle">
+            {note}
+          </Notice>
+        ))}
       </DoneDialog>
     );
   }
@@ -61,7 +78,21 @@ export function ImportDialog({ close }: { close: () => void }) {
           placeholder="UTF-8"
           suggestions={[{ value: 'windows-1252' }, { value: 'UTF-16' }]}
         />
+        <TextField
+          label="Decimal mark"
+          {...bind('decimal')}
+          suggestions={[{ value: 'point' }, { value: 'comma' }]}
+          help="Only if the numbers are ambiguous."
+        />
       </div>
+      <Progress />
     </DialogForm>
   );
+}
+
+function Progress() {
+  const [running] =
+    useGet<{ imports: { phase: string; percent: number | null }[] }>('/history/import', { every: 1000 }).data
+      ?.imports ?? [];
+  return running ? <progress aria-label={running.phase} max={100} value={running.percent ?? undefined} /> : null;
 }

@@ -71,7 +71,7 @@ export function TopicCard({ topic }: { topic: string }) {
           ) : parameter('view') === 'payload' ? (
             <LatestPayload topic={topic} />
           ) : (
-            <Values topic={topic} fields={live ?? new Map(Object.entries(stored.fields))} />
+            <Values topic={topic} fields={new Map([...Object.entries(stored.fields), ...(live ?? [])])} />
           )
         }
       </Await>

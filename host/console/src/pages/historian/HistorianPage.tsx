@@ -3,6 +3,7 @@ import { isAdministrator, mayEdit, request, withQuery } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import type { JsonObject } from '../../api/json';
 import { type Status, status } from '../../api/status';
+import { type Setting, sameName, textIn } from '../../forms/settings';
 import { Time } from '../../ui/Badge';
 import { ActionButton } from '../../ui/Button';
 import { Empty } from '../../ui/Empty';
@@ -18,14 +19,19 @@ const RETENTION: Section = {
   key: 'Historian',
   title: 'How long samples are kept',
   lead: 'For ever, unless an entry says otherwise. The nearest branch above a topic decides. You are shown what would go before anything does.',
-  shows: (key) => key === 'Retention',
+  pick: (all) => all.filter(({ key }) => key === 'Retention'),
 };
 
 const STORAGE: Section = {
   key: 'Historian',
   title: 'Where history is kept',
   lead: 'A switch is checked first, and one that fails changes nothing. The old history is copied across while data keeps coming in.',
-  shows: (key) => key !== 'Retention',
+  pick: (all, values) =>
+    all.flatMap((setting): Setting[] => {
+      if (setting.key === 'Type') return [{ ...setting, type: 'choice', options: ['Embedded', 'TimescaleDB'] }];
+      const embedded = !sameName(textIn(values, 'Type'), 'TimescaleDB');
+      return setting.key !== 'Retention' && embedded === (setting.key === 'Path') ? [setting] : [];
+    }),
 };
 
 export function HistorianPage() {

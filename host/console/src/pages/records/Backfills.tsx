@@ -22,7 +22,7 @@ interface Job {
   status: 'Running' | 'Completed' | 'Cancelled';
   rowsEnqueued: number;
   /** From 0 to 1. */
-  progress?: number | null;
+  progress: number;
   startedUtc: string;
   error?: string | null;
 }
@@ -76,7 +76,7 @@ function Progress({ job: { status, progress, error } }: { job: Job }) {
   if (status !== 'Running') return <Badge tone={status === 'Completed' ? 'good' : 'idle'}>{status}</Badge>;
   return (
     <>
-      <progress aria-label="Share sent" value={progress ?? undefined} />
+      <progress aria-label="Share sent" value={progress} />
       {error && <div class="error-text">{error}</div>}
     </>
   );

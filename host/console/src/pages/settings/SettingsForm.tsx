@@ -6,7 +6,7 @@ import type { JsonObject } from '../../api/json';
 import { FormContext } from '../../forms/context';
 import { SaveBar } from '../../forms/SaveBar';
 import { SettingFields } from '../../forms/SettingFields';
-import { membersOf, objectIn, patchBetween, useTypes } from '../../forms/settings';
+import { membersOf, objectIn, patchBetween, type Setting, useTypes } from '../../forms/settings';
 import { Form } from '../../ui/Field';
 import { Await } from '../../ui/Notice';
 import { Card } from '../../ui/Page';
@@ -17,7 +17,8 @@ export interface Section {
   key: string;
   title: string;
   lead?: string;
-  shows?: (member: string) => boolean;
+  /** Which of the section's settings to show, given its values so far. By default all. */
+  pick?: (members: Setting[], values: JsonObject) => Setting[];
 }
 
 interface SettingsFormProps {
@@ -56,10 +57,10 @@ export function SettingsForm({ sections, tools }: SettingsFormProps) {
       {({ settings }) => (
         <FormContext.Provider value={facts}>
           <Form onSubmit={() => saving.run(save)}>
-            {sections.map(({ key, title, lead, shows }) => (
+            {sections.map(({ key, title, lead, pick = (all: Setting[]) => all }) => (
               <Card key={title} title={title} lead={lead}>
                 <SettingFields
-                  settings={membersOf(settings, key).filter((member) => shows?.(member.key) ?? true)}
+                  settings={pick(membersOf(settings, key), objectIn(draft, key))}
                   path={key}
                   value={objectIn(draft, key)}
                   onChange={(value) => setEdit({ base: edit?.base ?? stored, draft: { ...draft, [key]: value } })}

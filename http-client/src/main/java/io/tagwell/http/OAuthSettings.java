@@ -9,13 +9,15 @@ import java.util.Optional;
 /** The keys of the OAuth client credentials grant. */
 public final class OAuthSettings {
     public static final Setting<String> TOKEN_URL =
-            Setting.text("TokenUrl").address().help("For OAuth client credentials: the token endpoint.");
-    public static final Setting<String> CLIENT_ID = Setting.text("ClientId").help("The OAuth client.");
+            Setting.text("TokenUrl").advanced().address().help("For OAuth client credentials: the token endpoint.");
+    public static final Setting<String> CLIENT_ID =
+            Setting.text("ClientId").advanced().help("The OAuth client.");
     public static final Setting<String> CLIENT_SECRET =
-            Setting.text("ClientSecret").secret().help("Its secret.");
-    public static final Setting<String> SCOPE = Setting.text("Scope").help("The scope to ask for.");
+            Setting.text("ClientSecret").advanced().secret().help("Its secret.");
+    public static final Setting<String> SCOPE = Setting.text("Scope").advanced().help("The scope to ask for.");
     public static final Setting<ClientAuthentication> CLIENT_AUTHENTICATION = Setting.choice(
                     "ClientAuthentication", ClientAuthentication.class)
+            .advanced()
             .withDefault(ClientAuthentication.BASIC)
             .help("Where the token endpoint wants the client's credentials.");
 

@@ -112,6 +112,7 @@ class SubscriptionsIT {
                         .asText();
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> hub.rest().get(job).path("status").asText().equals("Completed"));
+        assertThat(hub.rest().get(job).path("progress").asDouble()).isEqualTo(1);
         assertThat(hub.rest()
                         .call("POST", job + "/cancel")
                         .expect(200)

@@ -75,6 +75,7 @@ public final class BackfillsResource {
                 .put("to", Json.time(job.span().toMicros()))
                 .put("status", Names.of(job.state()))
                 .put("rowsEnqueued", job.rows())
+                .put("progress", job.state() == BackfillJob.State.COMPLETED ? 1 : job.progress())
                 .put("startedUtc", Json.time(job.startedMicros()))
                 .put("completedUtc", running ? null : end.toString())
                 .put(

@@ -38,24 +38,28 @@ final class Keys {
             Setting.text("BaseUrl").required().address().help("Such as https://example.com/ingest.");
     static final Setting<Duration> REQUEST_TIMEOUT = Setting.duration(
                     "RequestTimeout", Duration.ofMillis(100), Duration.ofMinutes(10))
+            .advanced()
             .withDefault(Duration.ofSeconds(30))
             .help("How long the server may be silent.");
     static final Setting<Integer> MAX_ATTEMPTS = Setting.integer("MaxAttempts", 1, 100)
+            .advanced()
             .withDefault(3)
             .help("After this many failures of one request the status is ConnectionFault. Rows are never given up.");
     static final Setting<Duration> INITIAL_BACKOFF = Setting.duration(
                     "InitialBackoff", Duration.ZERO, Duration.ofSeconds(30))
+            .advanced()
             .withDefault(Duration.ofSeconds(1))
             .help("The wait after the first failure. It doubles, up to 30 s.");
     static final Setting<Map<String, String>> HEADERS =
-            Setting.textMap("Headers").secret().help("Headers to add, such as an API key.");
-    static final Setting<Boolean> GZIP = Setting.flag("Gzip", false).help("Compresses request bodies.");
+            Setting.textMap("Headers").advanced().secret().help("Headers to add, such as an API key.");
+    static final Setting<Boolean> GZIP = Setting.flag("Gzip", false).advanced().help("Compresses request bodies.");
 
     static final Setting<String> USERNAME = Setting.text("Username").help("For Basic authentication.");
     static final Setting<String> PASSWORD = Setting.text("Password").secret().help("That user's password.");
     static final Setting<String> BEARER_TOKEN =
             Setting.text("BearerToken").secret().help("A fixed bearer token.");
     static final Setting<Boolean> IGNORE_SSL_ERRORS = Setting.flag("IgnoreSslErrors", false)
+            .advanced()
             .address()
             .help("Takes any server for the right one. Prefer CaCertificate.");
 
@@ -71,11 +75,13 @@ final class Keys {
             .help("One request for each path of a batch, or one for each row.");
     /** Not escaped by the host: the whole of it is, once resolved. */
     static final Setting<Template> MEASUREMENT = Setting.identityTemplate("Measurement", Escaping.NONE)
+            .advanced()
             .help("For line protocol. By default the topic, or the instance's URI.");
 
-    static final Setting<Map<String, String>> TAGS = Setting.textMap("Tags").help("For line protocol: fixed tags.");
+    static final Setting<Map<String, String>> TAGS =
+            Setting.textMap("Tags").advanced().help("For line protocol: fixed tags.");
     static final Setting<List<String>> TAG_COLUMNS =
-            Setting.textList("TagColumns").help("For line protocol: the columns to write as tags.");
+            Setting.textList("TagColumns").advanced().help("For line protocol: the columns to write as tags.");
 
     static final List<Setting<?>> DESTINATION = List.of(
             BASE_URL,

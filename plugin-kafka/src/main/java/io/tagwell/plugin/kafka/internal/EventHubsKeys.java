@@ -38,11 +38,13 @@ final class EventHubsKeys {
     static final Setting<String> CLIENT_SECRET =
             Setting.text("ClientSecret").secret().help("Its secret's value.");
     static final Setting<String> AUTHORITY_HOST = Setting.text("AuthorityHost")
+            .advanced()
             .address()
             .withDefault("https://login.microsoftonline.com")
             .help("Entra's address. National clouds have their own.");
     static final Setting<Duration> SEND_TIMEOUT = Setting.duration(
                     "SendTimeout", Duration.ofSeconds(1), Duration.ofMinutes(15))
+            .advanced()
             .withDefault(Duration.ofSeconds(30))
             .help("How long an event may go unacknowledged before the hub reconnects. Rows are never given up.");
 

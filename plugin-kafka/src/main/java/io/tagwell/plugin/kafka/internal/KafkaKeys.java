@@ -64,18 +64,23 @@ final class KafkaKeys {
             .address()
             .help("Some of the cluster's brokers, as host:port with commas between.");
     static final Setting<Integer> LINGER_MS = Setting.integer("LingerMs", 0, 60_000)
+            .advanced()
             .withDefault(20)
             .help("How many milliseconds a record may wait for others to share its request.");
     static final Setting<Integer> BATCH_SIZE = Setting.integer("BatchSize", 1, Integer.MAX_VALUE)
+            .advanced()
             .withDefault(1_000_000)
             .help("The most bytes in one partition's batch.");
     static final Setting<Compression> COMPRESSION = Setting.choice("Compression", Compression.class)
+            .advanced()
             .withDefault(Compression.LZ4)
             .help("How batches are compressed.");
-    static final Setting<Boolean> ENABLE_IDEMPOTENCE =
-            Setting.flag("EnableIdempotence", true).help("Lets the broker drop a request that was sent twice.");
+    static final Setting<Boolean> ENABLE_IDEMPOTENCE = Setting.flag("EnableIdempotence", true)
+            .advanced()
+            .help("Lets the broker drop a request that was sent twice.");
     static final Setting<Duration> MESSAGE_TIMEOUT = Setting.duration(
                     "MessageTimeout", Duration.ofSeconds(1), Duration.ofMinutes(15))
+            .advanced()
             .withDefault(Duration.ofSeconds(30))
             .help("How long a record may go unacknowledged before the hub reconnects. Rows are never given up.");
     static final Setting<Protocol> SECURITY_PROTOCOL = Setting.choice("SecurityProtocol", Protocol.class)
@@ -88,11 +93,14 @@ final class KafkaKeys {
             Setting.text("Username").help("For Plain and SCRAM: the user, or the API key.");
     static final Setting<String> PASSWORD = Setting.text("Password").secret().help("Its password or secret.");
     static final Setting<Map<String, String>> SASL_EXTENSIONS = Setting.textMap("SaslExtensions")
+            .advanced()
             .help("For OAuthBearer, such as Confluent Cloud's logicalCluster and identityPoolId.");
     static final Setting<Boolean> SKIP_VERIFICATION = Setting.flag("SkipCertificateVerification", false)
+            .advanced()
             .address()
             .help("Takes any server for the right one. Prefer CaCertificate.");
     static final Setting<Map<String, String>> PRODUCER_PROPERTIES = Setting.textMap("ProducerProperties")
+            .advanced()
             .administratorOnly()
             .secret()
             .help("Tuning for the Java producer, such as max.request.size.");

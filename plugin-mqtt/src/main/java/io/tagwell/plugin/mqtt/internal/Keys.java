@@ -25,10 +25,12 @@ final class Keys {
             .help("The topic filters to subscribe to.");
     static final Setting<Duration> RECONNECT_PERIOD = Setting.duration(
                     "ReconnectPeriod", Duration.ofSeconds(1), Duration.ofDays(1))
+            .advanced()
             .withDefault(Duration.ofSeconds(5))
             .help("The wait before reconnecting. It grows with each failure, up to a minute.");
-    static final Setting<Integer> MAX_PACKET_BYTES =
-            Setting.integer("MaxPacketBytes", 1, Welcome.PROTOCOL_MAX_PACKET_BYTES);
+    static final Setting<Integer> MAX_PACKET_BYTES = Setting.integer(
+                    "MaxPacketBytes", 1, Welcome.PROTOCOL_MAX_PACKET_BYTES)
+            .advanced();
 
     static final Setting<Template> TOPIC =
             Setting.template("Topic", Escaping.MQTT_TOPIC).required().help("Where rows are published.");

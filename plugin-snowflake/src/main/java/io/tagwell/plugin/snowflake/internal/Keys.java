@@ -28,13 +28,15 @@ final class Keys {
     static final Setting<String> PASSPHRASE =
             Setting.text("PrivateKeyPassphrase").secret().help("For an encrypted key.");
     static final Setting<String> URL =
-            Setting.text("Url").address().help("In place of https://<account>.snowflakecomputing.com.");
+            Setting.text("Url").advanced().address().help("In place of https://<account>.snowflakecomputing.com.");
     static final Setting<Duration> REQUEST_TIMEOUT = Setting.duration(
                     "RequestTimeout", Duration.ofMillis(100), Duration.ofMinutes(5))
+            .advanced()
             .withDefault(Duration.ofSeconds(30))
             .help("How long Snowflake may be silent.");
     static final Setting<Duration> COMMIT_TIMEOUT = Setting.duration(
                     "CommitTimeout", Duration.ofMillis(100), Duration.ofHours(1))
+            .advanced()
             .withDefault(Duration.ofMinutes(5))
             .help("How long a batch may stay uncommitted before its channels are opened anew.");
 

@@ -20,6 +20,7 @@ final class Keys {
             .address();
     static final Setting<Duration> COMMAND_TIMEOUT = Setting.duration(
                     "CommandTimeout", Duration.ofSeconds(1), Duration.ofHours(1))
+            .advanced()
             .withDefault(Duration.ofSeconds(30))
             .help("How long one statement may take.");
     static final Setting<Boolean> EXACTLY_ONCE = Setting.flag("ExactlyOnce", false)
@@ -33,8 +34,10 @@ final class Keys {
     static final Setting<List<String>> KEY_COLUMNS = Setting.textList("KeyColumns")
             .help("With Table: the columns that identify a row, which is then updated in place.");
     static final Setting<Map<String, String>> SOURCE_COLUMNS = Setting.textMap("SourceColumns")
+            .advanced()
             .help("Column names, each with the URI of its property or, in Topic mode, its field.");
     static final Setting<LateRows> LATE_ROWS = Setting.choice("LateRows", LateRows.class)
+            .advanced()
             .help(
                     "Whether late, backfilled and replayed rows are written. Left out, they never replace current state.");
 

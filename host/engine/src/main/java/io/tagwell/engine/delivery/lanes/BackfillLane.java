@@ -39,7 +39,7 @@ final class BackfillLane extends LaneReader {
     private record Under(long model, Scope scope) {}
 
     /** The topics that were left when the live lane had this latest scope. */
-    private record Listing(Scope latest, Under under, Deque<Topic> topics) {}
+    private record Listing(Scope latest, Under under, Deque<Topic> topics, int total) {}
 
     private record Reading(Under under, int topicId, TopicRows rows) {}
 
@@ -137,13 +137,11 @@ final class BackfillLane extends LaneReader {
         if (listing == null || !listing.latest().equals(latest)) {
             around.hub().router().awaitTail();
             Under today = under(around.hub().router().position());
-            listing = new Listing(
-                    latest,
-                    today,
-                    today.scope()
-                            .knownTopics(around.hub().dictionary())
-                            .sorted(Comparator.comparingInt(Topic::id))
-                            .collect(Collectors.toCollection(ArrayDeque::new)));
+            Deque<Topic> topics = today.scope()
+                    .knownTopics(around.hub().dictionary())
+                    .sorted(Comparator.comparingInt(Topic::id))
+                    .collect(Collectors.toCollection(ArrayDeque::new));
+            listing = new Listing(latest, today, topics, topics.size());
         }
         return listing;
     }
@@ -211,8 +209,18 @@ final class BackfillLane extends LaneReader {
         topicId = topic;
         nextMicros = next;
         Item item = new Item(epoch, ++taken, false, drafts);
-        item.effects.add(() -> jobs.put(job().advanced(item.rows, topic, next)));
+        double share = shareBefore(next);
+        item.effects.add(() -> jobs.put(job().advanced(item.rows, topic, next, Math.max(share, job().progress()))));
         return item;
+    }
+
+    private double shareBefore(long next) {
+        if (listing == null || listing.total() == 0) {
+            return 0;
+        }
+        Span span = job().span();
+        double ofTopic = (next - (double) span.fromMicros()) / (span.toMicros() - (double) span.fromMicros());
+        return Math.min(1, (listing.total() - listing.topics().size() + ofTopic) / listing.total());
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param endedMicros 0 while it runs
  * @param rows how many have been confirmed or set aside
  * @param topicId with {@code nextMicros}, where it goes on
+ * @param progress from 0 to 1, by topics and the time within each. Not stored.
  * @param error why it is held up for now. Not stored.
  */
 public record BackfillJob(
@@ -22,6 +23,7 @@ public record BackfillJob(
         long rows,
         int topicId,
         long nextMicros,
+        double progress,
         @Nullable String error) {
     /** How far it has come. */
     public enum State {
@@ -31,21 +33,22 @@ public record BackfillJob(
     }
 
     public static BackfillJob begin(String id, Span span, long nowMicros) {
-        return new BackfillJob(id, span, State.RUNNING, nowMicros, 0, 0, 0, span.fromMicros(), null);
+        return new BackfillJob(id, span, State.RUNNING, nowMicros, 0, 0, 0, span.fromMicros(), 0, null);
     }
 
-    public BackfillJob advanced(long moreRows, int topic, long next) {
-        return new BackfillJob(id, span, state, startedMicros, endedMicros, rows + moreRows, topic, next, error);
+    public BackfillJob advanced(long moreRows, int topic, long next, double share) {
+        return new BackfillJob(id, span, state, startedMicros, endedMicros, rows + moreRows, topic, next, share, error);
     }
 
     public BackfillJob ended(State end, long nowMicros) {
         return state != State.RUNNING
                 ? this
-                : new BackfillJob(id, span, end, startedMicros, nowMicros, rows, topicId, nextMicros, null);
+                : new BackfillJob(id, span, end, startedMicros, nowMicros, rows, topicId, nextMicros, progress, null);
     }
 
     public BackfillJob heldUp(@Nullable String reason) {
-        return new BackfillJob(id, span, state, startedMicros, endedMicros, rows, topicId, nextMicros, reason);
+        return new BackfillJob(
+                id, span, state, startedMicros, endedMicros, rows, topicId, nextMicros, progress, reason);
     }
 
     void write(BinaryWriter out) {
@@ -63,6 +66,7 @@ public record BackfillJob(
                 in.varint(),
                 in.smallVarint(),
                 in.int64(),
+                0,
                 null);
     }
 }

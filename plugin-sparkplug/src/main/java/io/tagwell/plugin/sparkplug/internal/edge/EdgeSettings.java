@@ -30,15 +30,18 @@ final class EdgeSettings {
             .required()
             .help("The host application that data waits for, or None to send whether or not anybody listens.");
     static final Setting<Duration> REWIND = Setting.duration("PrimaryHostRewind", Duration.ZERO, Duration.ofDays(1))
+            .advanced()
             .withDefault(Duration.ofMinutes(5))
             .help("How much of what was sent before the primary host was missed is sent again.");
     static final Setting<Integer> HISTORY_RATE = Setting.integer("HistoryMetricsPerSecond", 1, 100_000_000)
+            .advanced()
             .withDefault(5000)
             .help("The pace of the backlog after an outage.");
     static final Setting<Boolean> USE_ALIASES =
-            Setting.flag("UseAliases", false).help("Data messages carry numbers in place of names.");
+            Setting.flag("UseAliases", false).advanced().help("Data messages carry numbers in place of names.");
     static final Setting<Integer> MAX_PACKET_BYTES = Setting.integer(
                     "MaxPacketBytes", 1024, Welcome.PROTOCOL_MAX_PACKET_BYTES)
+            .advanced()
             .help("The broker's limit, if it has one and does not state it.");
     static final Setting<Template> DEVICE_ID = Setting.identityTemplate("DeviceId", Escaping.DEVICE_ID)
             .help("The device that a row goes to. By default the instance's URI, or the topic with dots for slashes.");
@@ -47,7 +50,7 @@ final class EdgeSettings {
                     Stream.of(BrokerSettings.BROKER), BrokerSettings.ALL.stream())
             .toList();
     private static final Setting<List<Settings>> BROKERS =
-            Setting.groupList(BrokerSettings.BROKERS, CONNECTION).help("Several brokers, tried in turn.");
+            Setting.groupList(BrokerSettings.BROKERS, CONNECTION).advanced().help("Several brokers, tried in turn.");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(GROUP_ID, EDGE_NODE_ID, PRIMARY_HOST_ID),

@@ -31,6 +31,7 @@ public final class SparkplugSourceFactory implements SourceFactory {
             Setting.textList("Groups").help("The groups to read. With none, all are.");
     static final Setting<Duration> RECONNECT_PERIOD = Setting.duration(
                     "ReconnectPeriod", Duration.ofSeconds(1), Duration.ofDays(1))
+            .advanced()
             .withDefault(Duration.ofSeconds(5))
             .help("The wait before reconnecting.");
 
