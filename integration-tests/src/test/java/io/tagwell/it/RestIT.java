@@ -127,7 +127,7 @@ class RestIT {
 
     @Test
     void whatJettyRefusesIsAProblemToo() throws IOException {
-        problem(rest.call("GET", "/api/status?x=" + "y".repeat(20_000)), 414);
+        problem(rest.call("GET", "/api/status?x=" + "y".repeat(70_000)), 414);
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), hub.httpPort())) {
             socket.getOutputStream().write("GET /api/health HTTP/1.1\r\nno colon\r\n\r\n".getBytes(UTF_8));
             assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
