@@ -4,22 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.it.harness.Events;
 import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.Json;
+import io.tagwell.it.harness.Reply;
 import io.tagwell.it.harness.Rest;
+import io.tagwell.mqtt.fixture.Mosquitto;
+import io.tagwell.testkit.TestAuthority;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The routes that a live view is made of. */
 class LiveIT {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
     private static Hub hub;
     private static Rest rest;
 
@@ -132,11 +143,106 @@ class LiveIT {
                 stream.close();
             }
         }
-        await().atMost(Duration.ofSeconds(60)).until(() -> {
+        await().atMost(PATIENCE).until(() -> {
             try (Events again = open(path)) {
                 return again.status() == 200;
             }
         });
+    }
+
+    @Test
+    void suggestsAModelThatCanBeSavedAsItIs() {
+        rest.publish("silos/S1", "{\"level\":1.5}");
+        rest.publish("silos/S2", "{\"level\":2.5}");
+        String fragment = rest.call("POST", "/api/model/suggest", "{\"filter\":\"silos/#\"}")
+                .expect(200)
+                .body();
+
+        rest.call("PUT", "/api/model/main/default", fragment).expect(200);
+        assertThat(rest.get("/api/model/instances").findValuesAsText("value")).containsExactly("1.5", "2.5");
+        rest.call("POST", "/api/model/suggest", "{\"filter\":\"a#\"}").expect(400);
+    }
+
+    @Test
+    void retainsWhatIsPublishedWithRetain() {
+        rest.call("POST", "/api/publish?topic=kept/not", "1").expect(204);
+        rest.call("POST", "/api/publish?topic=kept/yes&retain=true", "1").expect(204);
+
+        await().until(() -> rest.get("/api/broker").findPath("retainedMessages").asInt() == 1);
+    }
+
+    @Test
+    void pastedCertificateIsCheckedAndThenServed() throws IOException {
+        TestAuthority authority = new TestAuthority();
+        TestAuthority.Issued first = authority.issue("first.example");
+        TestAuthority.Issued second = authority.issue("second.example");
+        assertThat(paste(first.certificate(), second.key()).expect(400).json().at("/errors/0/path"))
+                .hasToString("\"key\"");
+        paste(hub.home().resolve("config/admin.token").toString(), first.key()).expect(400);
+        assertThat(rest.get("/api/settings").at("/Tls/CertFile").textValue()).isNull();
+
+        paste(first.certificate().replace("\n", " "), first.key()).expect(200);
+        rest.call("GET", "/api/tls").expect(404);
+        rest.call("PATCH", "/api/settings", """
+                {"Tls": {"Enabled": true}, "Http": {"TlsHost": "127.0.0.1", "TlsPort": %d},
+                 "Broker": {"TlsHost": "127.0.0.1", "TlsPort": %d}}
+                """.formatted(Mosquitto.freePort(), Mosquitto.freePort()))
+                .expect(200);
+        assertThat(rest.get("/api/tls").path("names").toString()).contains("first.example");
+
+        JsonNode installed =
+                paste(second.certificate(), second.key()).expect(200).json();
+        assertThat(rest.get("/api/tls")).isEqualTo(installed);
+        assertThat(installed.path("names").toString()).contains("second.example");
+        try (Stream<Path> files = Files.list(hub.home().resolve("config/tls"))) {
+            assertThat(files.toList())
+                    .singleElement()
+                    .satisfies(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                            .isEqualTo("rw-------"));
+        }
+    }
+
+    private static Reply paste(String certificate, String key) {
+        ObjectNode body =
+                ((ObjectNode) Json.parse("{}")).put("certificate", certificate).put("key", key);
+        return rest.call("PUT", "/api/tls/certificate", body.toString());
+    }
+
+    @Test
+    void recordsHaveTheirOwnLogsAndSourcesTheirCounts(@TempDir Path folder) throws Exception {
+        String source;
+        String destination;
+        try (Mosquitto broker = Mosquitto.start(folder)) {
+            source = add("sources", broker.port(), "[{\"TopicFilter\": \"outside/#\"}]");
+            destination = add("destinations", broker.port(), """
+                    {"all": {"TopicFilter": "own/#", "Topic": "outside/[instance.name]"}}""");
+            hub.awaitStatus(source, "Running");
+            rest.publish("own/log", "{\"name\": \"not+legal\"}");
+            await().atMost(PATIENCE)
+                    .until(() -> rest.status(source).path("received").asInt() == 1);
+        }
+        rest.publish("own/log", "1");
+
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            assertThat(logOf(source).findValuesAsText("severity")).contains("info", "error");
+            assertThat(logOf(destination).findValuesAsText("severity")).contains("info", "warning", "error");
+        });
+        assertThat(logOf(source).findValuesAsText("subject")).containsOnly(source);
+        System.err.println("LOG " + logOf(source) + logOf(destination));
+    }
+
+    private static String add(String kind, int port, String subscriptions) {
+        return rest.call("POST", "/api/" + kind, """
+                {"name": "own log", "type": "MQTT", "config": {"Host": "127.0.0.1", "Port": %d, "Subscriptions": %s}}
+                """.formatted(port, subscriptions))
+                .expect(201)
+                .json()
+                .path("id")
+                .asText();
+    }
+
+    private static JsonNode logOf(String id) {
+        return rest.get("/api/events?subject=" + id);
     }
 
     @Test

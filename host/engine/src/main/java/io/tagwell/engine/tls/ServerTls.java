@@ -190,12 +190,7 @@ public final class ServerTls implements AutoCloseable {
                     + certificate.getNotBefore().toInstant() + " to "
                     + certificate.getNotAfter().toInstant());
         }
-        CertificateStatus status = new CertificateStatus(
-                certificate.getSubjectX500Principal().getName(),
-                names(certificate),
-                certificate.getNotAfter().toInstant(),
-                authorityPem != null,
-                !clientAuthorities.isEmpty());
+        CertificateStatus status = describe(certificate, authorityPem != null, !clientAuthorities.isEmpty());
         served = new Served(PemTls.server(identity, clientAuthorities), certificate, status, authorityPem, inputs);
         if (before == null || !before.certificate().equals(certificate)) {
             events.info(
@@ -213,7 +208,17 @@ public final class ServerTls implements AutoCloseable {
         return Files.readAttributes(home.resolve(name), "lastModifiedTime,size,fileKey");
     }
 
-    private static boolean isValid(X509Certificate certificate, Instant now) {
+    static CertificateStatus describe(X509Certificate certificate, boolean ownAuthority, boolean clientCertificates)
+            throws CertificateParsingException {
+        return new CertificateStatus(
+                certificate.getSubjectX500Principal().getName(),
+                names(certificate),
+                certificate.getNotAfter().toInstant(),
+                ownAuthority,
+                clientCertificates);
+    }
+
+    static boolean isValid(X509Certificate certificate, Instant now) {
         return !now.isBefore(certificate.getNotBefore().toInstant())
                 && !now.isAfter(certificate.getNotAfter().toInstant());
     }
