@@ -26,6 +26,7 @@
     <module>host/broker</module>
     <module>host/rest</module>
     <module>host/console</module>
+    <module>host/demo</module>
     <module>host/distribution</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -139,6 +140,11 @@
       <dependency>
         <groupId>io.tagwell</groupId>
         <artifactId>tagwell-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tagwell</groupId>
+        <artifactId>tagwell-demo</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -46,6 +46,9 @@
     <dependency><groupId>org.bouncycastle</groupId><artifactId>bcprov-jdk18on</artifactId></dependency>
     <dependency><groupId>org.bouncycastle</groupId><artifactId>bcutil-jdk18on</artifactId></dependency>
 
+    <!-- demo/ -->
+    <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-demo</artifactId></dependency>
+
     <!-- lib/, as src/main/assembly/contents.xml lists them -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-launcher</artifactId></dependency>
     <dependency><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.framework</artifactId></dependency>
@@ -77,6 +80,7 @@
                     <include>tagwell/bin/**</include>
                     <include>tagwell/bundles/**</include>
                     <include>tagwell/console/**</include>
+                    <include>tagwell/demo/**</include>
                     <include>tagwell/docs/**</include>
                     <include>tagwell/lib/**</include>
                     <include>tagwell/plugins/**</include>

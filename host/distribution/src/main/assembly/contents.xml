@@ -58,12 +58,21 @@
         <include>io.tagwell:tagwell-plugin-runtime</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>demo</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveDependencies>false</useTransitiveDependencies>
+      <includes>
+        <include>io.tagwell:tagwell-demo</include>
+      </includes>
+    </dependencySet>
     <!-- Whatever is not named above. -->
     <dependencySet>
       <outputDirectory>bundles</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <useTransitiveDependencies>false</useTransitiveDependencies>
       <excludes>
+        <exclude>io.tagwell:tagwell-demo</exclude>
         <exclude>io.tagwell:tagwell-launcher</exclude>
         <exclude>io.tagwell:tagwell-plugin-*</exclude>
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>

@@ -37,6 +37,7 @@ class ArchitectureIT {
             Map.entry("launcher", List.of()),
             Map.entry("engine", List.of("api", "runtime", "store", "launcher.service")),
             Map.entry("broker", List.of("api", "runtime", "store", "engine", "launcher.service")),
+            Map.entry("demo", List.of("api", "store", "mqtt", "engine", "launcher.service")),
             Map.entry("rest", List.of("api", "runtime", "store", "engine", "launcher.service")),
             Map.entry("http", List.of("api")));
 

@@ -228,7 +228,6 @@ class LiveIT {
             assertThat(logOf(destination).findValuesAsText("severity")).contains("info", "warning", "error");
         });
         assertThat(logOf(source).findValuesAsText("subject")).containsOnly(source);
-        System.err.println("LOG " + logOf(source) + logOf(destination));
     }
 
     private static String add(String kind, int port, String subscriptions) {

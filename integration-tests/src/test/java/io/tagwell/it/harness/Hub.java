@@ -43,6 +43,7 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
     private final int httpPort = Mosquitto.freePort();
     private final int brokerPort = Mosquitto.freePort();
     private final Rest rest = new Rest(url(), this::token);
+    private boolean demo;
     private Path folder;
     private Process process;
 
@@ -84,7 +85,7 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
     }
 
     public Path home() {
-        return folder.resolve("hub home");
+        return folder.resolve(demo ? "demo home" : "hub home");
     }
 
     public String url() {
@@ -147,6 +148,13 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
         return this;
     }
 
+    /** Makes it the demo from now on, in a home that does not exist yet. */
+    public Hub demo() {
+        demo = true;
+        return environment("settings__Http__Port", Integer.toString(httpPort))
+                .environment("settings__Broker__Port", Integer.toString(brokerPort));
+    }
+
     /** Starts the hub and waits until it is healthy. */
     public Hub start() {
         launch();
@@ -162,7 +170,8 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
     public Hub launch() {
         assertThat(isRunning()).as("the hub runs already").isFalse();
         try {
-            process = Distribution.command(Distribution.SCRIPT, environment, "serve", "--home", home().toString())
+            process = Distribution.command(
+                            Distribution.SCRIPT, environment, "serve", "--home", home().toString(), "--demo=" + demo)
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(console().toFile()))

@@ -66,7 +66,7 @@ public final class PastedCertificate {
         return status;
     }
 
-    private CertificateStatus check(String certificate, String key, String both) {
+    private CertificateStatus check(String certificate, String key, String both) throws IOException {
         String part = CERTIFICATE;
         try {
             X509Certificate leaf =

@@ -19,18 +19,24 @@ final class Host implements Launch {
     private static final Duration PLUGIN_DEADLINE = Duration.ofSeconds(15);
     private static final Duration STOP_LIMIT = Duration.ofMillis(8500);
 
+    enum Purpose {
+        VALIDATE,
+        SERVE,
+        DEMO
+    }
+
     private final Installation installation;
     private final Home home;
-    private final boolean serving;
+    private final Purpose purpose;
     private final Container container;
     private final Deployer deployer;
     private final CompletableFuture<String> aborted = new CompletableFuture<>();
 
     /** The bundle cache and the deployer's state go into {@code workFolder}. */
-    Host(Installation installation, Home home, Path workFolder, boolean serving) throws IOException {
+    Host(Installation installation, Home home, Path workFolder, Purpose purpose) throws IOException {
         this.installation = installation;
         this.home = home;
-        this.serving = serving;
+        this.purpose = purpose;
         container = new Container(this, workFolder.resolve("cache"));
         deployer = new Deployer(container.context(), home.deploy(), workFolder.resolve("plugins"), PLUGIN_DEADLINE);
         container.context().registerService(Deployment.class, deployer, null);
@@ -50,10 +56,10 @@ final class Host implements Launch {
 
     private void load(CompletableFuture<Boolean> loaded) {
         try {
-            container.startHostBundles(installation.hostBundles());
+            container.startHostBundles(installation.hostBundles(demo()));
             container.requireWorkingComponents();
             deployer.load(installation.shippedPlugins());
-            if (serving) {
+            if (serving()) {
                 deployer.watch();
             }
             loaded.complete(true);
@@ -101,7 +107,12 @@ final class Host implements Launch {
 
     @Override
     public boolean serving() {
-        return serving;
+        return purpose != Purpose.VALIDATE;
+    }
+
+    @Override
+    public boolean demo() {
+        return purpose == Purpose.DEMO;
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -18,8 +19,14 @@ import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Runs the hub in the foreground, until SIGTERM or Ctrl-C.")
 final class ServeCommand implements Callable<Integer> {
-    @Option(names = "--home", paramLabel = "DIR", description = "The home folder, made if missing (default: ./var).")
-    private Path homeFolder = Path.of(Home.DEFAULT);
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            description = "The home folder, made if missing (default: ./var, or ./var-demo).")
+    private @Nullable Path homeFolder;
+
+    @Option(names = "--demo", description = "Adds a simulated juice plant, in a home of its own.")
+    private boolean demo;
 
     @Option(names = "--debug", description = "Also log Tagwell's debug messages.")
     private boolean debug;
@@ -27,7 +34,10 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Installation installation = Installation.current();
-        Home home = new Home(homeFolder);
+        Home home = new Home(homeFolder != null ? homeFolder : Path.of(demo ? DemoHome.DEFAULT : Home.DEFAULT));
+        if (demo) {
+            DemoHome.prepare(home, DemoHome.PORTS, System.getenv().keySet());
+        }
         Closeable lock = home.claim();
         try {
             Files.deleteIfExists(home.httpUrl());
@@ -39,10 +49,10 @@ final class ServeCommand implements Callable<Integer> {
         }
     }
 
-    private static int serve(Installation installation, Home home) throws IOException {
+    private int serve(Installation installation, Home home) throws IOException {
         Logger log = LoggerFactory.getLogger("io.tagwell.Tagwell");
         log.info("Starting Tagwell {} on Java {}, home {}", Installation.version(), Runtime.version(), home.root());
-        Host host = new Host(installation, home, home.data(), true);
+        Host host = new Host(installation, home, home.data(), demo ? Host.Purpose.DEMO : Host.Purpose.SERVE);
         AtomicBoolean ending = new AtomicBoolean();
         Runnable onSignal = () -> {
             if (ending.compareAndSet(false, true)) {

@@ -56,7 +56,7 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     private static List<Finding> findings(Home home, Path scratch) throws IOException {
-        Host host = new Host(Installation.current(), home, scratch, false);
+        Host host = new Host(Installation.current(), home, scratch, Host.Purpose.VALIDATE);
         try {
             host.start();
             List<Finding> findings = new ArrayList<>();

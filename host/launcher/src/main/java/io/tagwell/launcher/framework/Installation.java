@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,8 +31,13 @@ public record Installation(Path root) {
         }
     }
 
-    public List<Path> hostBundles() throws IOException {
-        return jarsIn(root.resolve("bundles"));
+    /** The demo's come last, so that they stop first. */
+    public List<Path> hostBundles(boolean withDemo) throws IOException {
+        List<Path> bundles = new ArrayList<>(jarsIn(root.resolve("bundles")));
+        if (withDemo) {
+            bundles.addAll(jarsIn(root.resolve("demo")));
+        }
+        return bundles;
     }
 
     public List<Path> shippedPlugins() throws IOException {

@@ -16,6 +16,11 @@ public interface Launch {
     /** False for {@code validate}: then nothing may be written to the home, and no port opened. */
     boolean serving();
 
+    /** Whether it serves the demo, which makes its own first user. */
+    default boolean demo() {
+        return false;
+    }
+
     /** Shows a line on the terminal and keeps it out of the log, for a secret that the operator needs. */
     void tell(String line);
 

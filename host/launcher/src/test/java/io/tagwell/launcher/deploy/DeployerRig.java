@@ -47,7 +47,7 @@ final class DeployerRig implements Launch, AutoCloseable {
         container = new Container(this, root.resolve("cache"));
         deployer = new Deployer(context(), deploy, root.resolve("state"), deadline);
         context().registerService(CountDownLatch.class, release, null);
-        container.startHostBundles(installation.hostBundles());
+        container.startHostBundles(installation.hostBundles(false));
         deployer.load(installation.shippedPlugins());
         deployer.listen((message, failure) -> {
             if (failure) {

@@ -100,7 +100,8 @@ public final class LiveResource {
                     if (withValues) {
                         values.sendIfDue(to, caller);
                     }
-                    if (withStatus) {
+                    // The caller may have been confined since.
+                    if (withStatus && caller.readsEverything()) {
                         statuses.sendIfDue(to);
                     }
                     return false;

@@ -208,7 +208,10 @@ public final class ModelResource {
 
     @POST
     @Path("suggest")
-    @Operation(value = "Gives the model of the proposal for a filter, as a fragment of a world's file. Changes nothing", role = Role.VIEWER, audited = false)
+    @Operation(
+            value = "Gives the model of the proposal for a filter, as a fragment of a world's file. Changes nothing",
+            role = Role.VIEWER,
+            audited = false)
     public JsonNode suggest(JsonNode json) throws IOException, FaultyModelException {
         Body body = new Body(json, "filter", "type");
         return proposal(named(() -> TopicFilter.parse(body.text("filter"))), body.optionalText("type"))

@@ -2,8 +2,8 @@ package io.tagwell.rest.resource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tagwell.engine.access.Role;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.tls.CertificateStatus;

@@ -84,6 +84,9 @@ public final class RestServer implements AutoCloseable {
     }
 
     private void offerSetup(Hub running, String url) {
+        if (launch.demo()) {
+            return;
+        }
         running.access()
                 .sessions()
                 .setupLink(url)

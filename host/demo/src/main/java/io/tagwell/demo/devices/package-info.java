@@ -1,0 +1,5 @@
+/** The plant's MQTT clients. */
+@NullMarked
+package io.tagwell.demo.devices;
+
+import org.jspecify.annotations.NullMarked;
