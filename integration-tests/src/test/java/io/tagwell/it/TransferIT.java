@@ -171,6 +171,11 @@ class TransferIT {
         Reply link = rest.send(
                 rest.request("/api/history?topic=types/a&format=csv").header("Accept", "text/html,*/*;q=0.8"));
         assertThat(link.headers().firstValue("Content-Disposition")).contains("attachment; filename=\"types-a.csv\"");
+        assertThat(rest.call("HEAD", "/api/history?topic=many&format=arrow")
+                        .expect(200)
+                        .headers()
+                        .firstValue("Content-Type"))
+                .contains("application/vnd.apache.arrow.stream");
         assertThat(link.body()).startsWith("\uFEFFtime,");
         Reply plain = rest.send(
                 rest.request("/api/history?topic=many&field=n&limit=1").header("Accept", "text/csv;q=0.5,*/*"));
@@ -229,6 +234,15 @@ class TransferIT {
                 .replace("var/data/history", hub.home().resolve("data/history").toString());
         assertThat(duckDb("select epoch(time)::bigint, value from (" + query + ")"))
                 .containsExactly("1700000000 180.0", "1700000001 181.5");
+    }
+
+    @Test
+    void aFieldDoesNotPassForAnothersQuality() {
+        rest.publish("clash", "{\"a\":1,\"a#quality\":2}");
+        assertThat(rest.call("GET", "/api/history?topic=clash&format=csv&layout=wide")
+                        .expect(400)
+                        .body())
+                .contains("long layout");
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.tagwell.store.table.TableWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Streams the samples of many series as one table, in time order. Memory does not grow with the range.
@@ -21,8 +22,6 @@ import java.util.List;
  * @param toMicros exclusive
  */
 public record Export(Historian historian, List<Series> series, long fromMicros, long toMicros) {
-    public static final int MAX_WIDE_SERIES = 10_000;
-
     static final Column TIME = new Column("time", Column.Type.TIME);
 
     private static final Column TOPIC = new Column("topic", Column.Type.TEXT);
@@ -92,6 +91,11 @@ public record Export(Historian historian, List<Series> series, long fromMicros, 
             case JSON -> table.set(9, value);
             case BYTES -> table.set(10, value);
         }
+    }
+
+    /** Why these series make no wide table, if they do not. */
+    public Optional<String> obstacleToWide() {
+        return WideTable.obstacle(series);
     }
 
     /** A row for each time, and a column for each series. The range is read twice, first for the columns' types. */

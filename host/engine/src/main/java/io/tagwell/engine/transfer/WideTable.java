@@ -12,9 +12,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** A column for each series, of the narrowest type that holds all its values, and one for its quality where needed. */
 final class WideTable {
+    private static final int MAX_SERIES = 10_000;
+
     /** The kinds of sample, as bits. */
     private static final int BOOLEAN = 1;
 
@@ -38,6 +42,24 @@ final class WideTable {
         this.series = series;
         places = new Places(series);
         kinds = new int[series.size()];
+    }
+
+    static Optional<String> obstacle(List<Series> series) {
+        if (series.size() > MAX_SERIES) {
+            return Optional.of("The limit is 10,000 series in a wide table.");
+        }
+        List<String> names = names(series);
+        return names.stream()
+                .map(ColumnNames::ofQuality)
+                .filter(Set.copyOf(names)::contains)
+                .findFirst()
+                .map(name -> "In a wide table, the series " + name + " would pass for another's quality.");
+    }
+
+    private static List<String> names(List<Series> series) {
+        return ColumnNames.ofWideTable(series.stream()
+                .map(one -> new CsvFile.SeriesName(one.topic().name(), one.field()))
+                .toList());
     }
 
     void survey(SampleCursor samples) throws IOException {
@@ -114,9 +136,7 @@ final class WideTable {
 
     /** Also gives the number of each series' column. */
     private List<Column> columns(int[] columnOf) {
-        List<String> names = ColumnNames.ofWideTable(series.stream()
-                .map(one -> new CsvFile.SeriesName(one.topic().name(), one.field()))
-                .toList());
+        List<String> names = names(series);
         List<Column> columns = new ArrayList<>(List.of(Export.TIME));
         for (int place = 0; place < series.size(); place++) {
             columnOf[place] = columns.size();

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.eclipse.jetty.io.EofException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -72,17 +71,18 @@ public final class Exports {
         if (layout == Layout.WIDE && allVersions) {
             throw ProblemException.badRequest("A wide table has one row for each time, so all needs the long layout.");
         }
-        if (layout == Layout.WIDE && export.series().size() > Export.MAX_WIDE_SERIES) {
-            throw ProblemException.badRequest(String.format(
-                    Locale.ROOT,
-                    "The limit is %,d series in a wide table, and these are %,d. Use the long layout.",
-                    Export.MAX_WIDE_SERIES,
-                    export.series().size()));
+        if (layout == Layout.WIDE) {
+            export.obstacleToWide().ifPresent(obstacle -> {
+                throw ProblemException.badRequest(obstacle + " Use the long layout.");
+            });
         }
     }
 
-    /** @param download the file's name without its extension, if a browser is to save it */
-    Response reply(@Nullable String download, HttpServletResponse connection) {
+    /**
+     * @param download the file's name without its extension, if a browser is to save it
+     * @param headersOnly for HEAD, to which Jersey would make the whole table and drop it
+     */
+    Response reply(@Nullable String download, boolean headersOnly, HttpServletResponse connection) {
         StreamingOutput body = out -> {
             try {
                 write(out, download != null);
@@ -97,7 +97,8 @@ public final class Exports {
             }
         };
         Response.ResponseBuilder reply = Response.ok(
-                        body, format == Format.CSV ? CSV_TYPE + ";charset=utf-8" : format.mediaType)
+                        headersOnly ? null : body,
+                        format == Format.CSV ? CSV_TYPE + ";charset=utf-8" : format.mediaType)
                 .header(HttpHeaders.VARY, HttpHeaders.ACCEPT);
         if (download != null) {
             reply.header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + fileName(download) + "\"");

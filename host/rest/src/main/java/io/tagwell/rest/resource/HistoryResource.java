@@ -16,9 +16,11 @@ import io.tagwell.rest.http.ProblemException;
 import io.tagwell.rest.http.Required;
 import io.tagwell.store.history.SampleCursor;
 import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -65,6 +67,7 @@ public final class HistoryResource {
             @Context SecurityContext security,
             @Context HttpHeaders headers,
             @Context UriInfo uri,
+            @Context HttpServletRequest request,
             @Context HttpServletResponse connection,
             @QueryParam("topic") List<String> topics,
             @QueryParam("field") List<String> fields,
@@ -89,7 +92,10 @@ public final class HistoryResource {
             checkOrder(from, to);
             List<Series> series = choice.find(engine.series(), Caller.of(security));
             return new Exports(new Export(engine.historian(), series, start(from), end(to)), wanted, layout, all)
-                    .reply(format == null ? null : choice.title(), connection);
+                    .reply(
+                            format == null ? null : choice.title(),
+                            request.getMethod().equals(HttpMethod.HEAD),
+                            connection);
         }
         if (!choice.isSingle() || layout != null) {
             throw ProblemException.badRequest("JSON has one series. For a filter, a layout, or a topic or field that is"
