@@ -36,10 +36,16 @@ final class ColumnEncoder {
     private static final int MAX_BUFFER_BYTES = 1 << 20;
     private static final int MAX_STATISTIC_BYTES = 256;
     private static final int FEW_DISTINCT = 4;
+    private static final double NEAR = 1.125;
 
     record Encoded(Encoding encoding, @Nullable Page dictionary, Page data, Statistics statistics) {
         int storedBytes() {
             return data.stored().length + (dictionary == null ? 0 : dictionary.stored().length);
+        }
+
+        Encoded tightened() throws IOException {
+            return new Encoded(
+                    encoding, dictionary == null ? null : dictionary.tightened(), data.tightened(), statistics);
         }
 
         int uncompressedBytes() {
@@ -98,9 +104,10 @@ final class ColumnEncoder {
             case DOUBLE -> doubles(values);
             default ->
                 longs(
-                        Encoding.DELTA_BINARY_PACKED,
-                        new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
-                        values);
+                                Encoding.DELTA_BINARY_PACKED,
+                                new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
+                                values)
+                        .tightened();
         };
     }
 
@@ -148,7 +155,20 @@ final class ColumnEncoder {
                 Encoding.BYTE_STREAM_SPLIT,
                 new LongByteStreamSplitValuesWriter(bits.length * Long.BYTES, MAX_BUFFER_BYTES, HEAP),
                 bits));
-        return Collections.min(candidates, Comparator.comparingInt(Encoded::storedBytes));
+        return smallest(candidates);
+    }
+
+    /** Only those that are near the smallest get the slow compression, which gains nothing on split streams. */
+    private static Encoded smallest(List<Encoded> candidates) throws IOException {
+        Comparator<Encoded> bySize = Comparator.comparingInt(Encoded::storedBytes);
+        double near = Collections.min(candidates, bySize).storedBytes() * NEAR;
+        List<Encoded> finalists = new ArrayList<>();
+        for (Encoded candidate : candidates) {
+            if (candidate.storedBytes() <= near) {
+                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : candidate.tightened());
+            }
+        }
+        return Collections.min(finalists, bySize);
     }
 
     private static int widthOf(int entries) {

@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -20,6 +21,8 @@ import org.apache.parquet.format.Util;
  * @param uncompressedBytes the size that it would have without compression, header included
  */
 public record Page(byte[] stored, int uncompressedBytes) {
+    private static final int WORTH_TIGHTENING = 256;
+
     public static Page ofData(byte[] body, int rows, Encoding encoding) throws IOException {
         return compress(
                 body,
@@ -36,8 +39,8 @@ public record Page(byte[] stored, int uncompressedBytes) {
                         .setDictionary_page_header(new DictionaryPageHeader(entries, Encoding.PLAIN)));
     }
 
-    /** Lies between row groups, where no other Parquet reader looks. */
-    static Page ofSummaries(byte[] body) throws IOException {
+    /** Lies between or after the row groups, where no other Parquet reader looks. */
+    static Page ofIndex(byte[] body) throws IOException {
         return compress(body, new PageHeader().setType(PageType.INDEX_PAGE));
     }
 
@@ -45,6 +48,22 @@ public record Page(byte[] stored, int uncompressedBytes) {
         ZstdCompressor zstd = new ZstdCompressor();
         byte[] frame = new byte[zstd.maxCompressedLength(body.length)];
         int length = zstd.compress(body, 0, body.length, frame, 0, frame.length);
+        return of(header, body, frame, length);
+    }
+
+    /** The same page, smaller if trying harder can make it so. */
+    Page tightened() throws IOException {
+        if (stored.length < WORTH_TIGHTENING) {
+            return this;
+        }
+        byte[] body = readBody(new ByteArrayInputStream(stored), new ZstdDecompressor());
+        PageHeader header = Util.readPageHeader(new ByteArrayInputStream(stored));
+        Optional<byte[]> frame =
+                ThoroughZstd.compress(body).filter(bytes -> bytes.length < header.getCompressed_page_size());
+        return frame.isPresent() ? of(header, body, frame.get(), frame.get().length) : this;
+    }
+
+    private static Page of(PageHeader header, byte[] body, byte[] frame, int length) throws IOException {
         header.setUncompressed_page_size(body.length)
                 .setCompressed_page_size(length)
                 .setCrc(checksum(frame, length));

@@ -2,16 +2,12 @@ package io.tagwell.store.history.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tagwell.store.binary.BinaryReader;
-import io.tagwell.store.binary.BinaryWriter;
 import io.tagwell.store.disk.ReadableFile;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,13 +23,14 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** Writes and reads the end of a sealed file: Parquet's metadata, its length and the magic. */
+/**
+ * Writes and reads the end of a sealed file: our index, then Parquet's metadata. The hub reads only the index, since
+ * parsing the metadata of a full file would be most of the time of its first read.
+ */
 public final class ParquetFooter {
     public static final int FORMAT = 1;
 
-    private static final String SUMMARIES = "tagwell.summaries";
     private static final String MAGIC = "PAR1";
-    private static final int TRAILER_BYTES = Integer.BYTES + MAGIC.length();
 
     private ParquetFooter() {}
 
@@ -43,8 +40,6 @@ public final class ParquetFooter {
 
     /** Takes each row group's columns. */
     static byte[] write(List<List<ColumnMetaData>> groups, List<SummaryBlock> blocks) throws IOException {
-        BinaryWriter index = new BinaryWriter();
-        blocks.forEach(block -> block.writeTo(index));
         List<SchemaElement> schema = new ArrayList<>();
         schema.add(new SchemaElement("sample").setNum_children(FileColumn.ALL.size()));
         FileColumn.ALL.forEach(column -> schema.add(column.schema()));
@@ -54,17 +49,20 @@ public final class ParquetFooter {
                 .setCreated_by("tagwell")
                 .setColumn_orders(
                         Collections.nCopies(FileColumn.ALL.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())))
-                .setKey_value_metadata(List.of(
-                        new KeyValue("tagwell.format").setValue(Integer.toString(FORMAT)),
-                        new KeyValue(SUMMARIES).setValue(Base64.getEncoder().encodeToString(index.toBytes()))));
+                .setKey_value_metadata(List.of(new KeyValue("tagwell.format").setValue(Integer.toString(FORMAT))));
+
         ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(new Footer(groups.stream().map(ParquetFooter::summarize).toList(), blocks).encode());
+        out.write(lengthOf(out.size()));
+        int start = out.size();
         Util.writeFileMetaData(metadata, out);
-        out.write(ByteBuffer.allocate(TRAILER_BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(out.size())
-                .put(magic())
-                .array());
+        out.write(lengthOf(out.size() - start));
+        out.write(magic());
         return out.toByteArray();
+    }
+
+    private static byte[] lengthOf(int bytes) {
+        return littleEndian(new byte[Integer.BYTES]).putInt(bytes).array();
     }
 
     private static org.apache.parquet.format.RowGroup describe(List<ColumnMetaData> columns) {
@@ -92,32 +90,23 @@ public final class ParquetFooter {
         if (size != file.bytes()) {
             throw new DamagedFileException("it has " + size + " bytes in place of " + file.bytes());
         }
-        long length = (long) littleEndian(readFully(in, size - TRAILER_BYTES, TRAILER_BYTES))
-                        .getInt()
-                + TRAILER_BYTES;
-        if (length < TRAILER_BYTES || length > size) {
-            throw new DamagedFileException("its footer has an impossible length");
-        }
-        byte[] footer = readFully(in, size - length, Math.toIntExact(length));
+        long metadataStart = startOfPart(in, size - MAGIC.length());
+        long start = startOfPart(in, metadataStart);
+        byte[] footer = readFully(in, start, Math.toIntExact(size - start));
         if (checksum(footer) != file.footerChecksum()) {
             throw new DamagedFileException("its footer fails its checksum");
         }
-        FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
-        List<SummaryBlock> blocks = new ArrayList<>();
-        for (KeyValue entry : metadata.getKey_value_metadata()) {
-            if (entry.getKey().equals(SUMMARIES)) {
-                BinaryReader index = new BinaryReader(Base64.getDecoder().decode(entry.getValue()));
-                while (index.remaining() > 0) {
-                    blocks.add(SummaryBlock.readFrom(index));
-                }
-            }
+        return Footer.decode(footer);
+    }
+
+    /** A part ends with its length. */
+    private static long startOfPart(ReadableFile in, long end) throws IOException {
+        long lengthAt = end - Integer.BYTES;
+        int length = littleEndian(readFully(in, lengthAt, Integer.BYTES)).getInt();
+        if (length < 0 || length > lengthAt - MAGIC.length()) {
+            throw new DamagedFileException("its footer has an impossible length");
         }
-        List<RowGroup> groups = metadata.getRow_groups().stream()
-                .map(group -> summarize(group.getColumns().stream()
-                        .map(ColumnChunk::getMeta_data)
-                        .toList()))
-                .toList();
-        return new Footer(groups, blocks);
+        return lengthAt - length;
     }
 
     private static RowGroup summarize(List<ColumnMetaData> columns) {

@@ -59,7 +59,7 @@ public final class Summaries {
             out.varint(series[i] - (i == 0 ? 0 : series[i - 1]));
             get(i).writeTo(out, i == 0 ? 0 : get(i - 1).startMicros());
         }
-        return Page.ofSummaries(out.toBytes()).stored();
+        return Page.ofIndex(out.toBytes()).stored();
     }
 
     public static Summaries read(ReadableFile file, SummaryBlock block) throws IOException {

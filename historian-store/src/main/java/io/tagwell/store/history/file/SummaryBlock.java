@@ -11,15 +11,14 @@ import io.tagwell.store.history.Resolution;
  */
 public record SummaryBlock(Resolution resolution, Extent extent, int firstGroup, int groups, long offset, int length) {
     void writeTo(BinaryWriter out) {
-        out.u8(Resolution.ALL.indexOf(resolution)).varint(extent.minSeries()).varint(extent.maxSeries());
-        out.signedVarint(extent.minTime()).signedVarint(extent.maxTime());
+        extent.writeTo(out.u8(Resolution.ALL.indexOf(resolution)));
         out.varint(firstGroup).varint(groups).varint(offset).varint(length);
     }
 
     static SummaryBlock readFrom(BinaryReader in) {
         return new SummaryBlock(
                 Resolution.ALL.get(in.u8()),
-                new Extent(in.smallVarint(), in.smallVarint(), in.signedVarint(), in.signedVarint()),
+                Extent.readFrom(in),
                 in.smallVarint(),
                 in.smallVarint(),
                 in.varint(),

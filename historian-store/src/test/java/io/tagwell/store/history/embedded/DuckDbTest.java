@@ -163,4 +163,25 @@ class DuckDbTest {
                         .toList());
         assertThat(Sample.allVersions(history, 1, 2, 3, 4)).isEqualTo(samples);
     }
+
+    @Test
+    void noisyDecimalsAreCompressedThoroughlyAndStayExact() throws Exception {
+        Random random = new Random(1);
+        List<Sample> samples = new ArrayList<>();
+        for (int i = 0; i < 10_000; i++) {
+            samples.add(Sample.good(1, NOON + i, Value.of((190_000 + random.nextInt(40_000)) / 1e6)));
+        }
+        samples.forEach(sample -> sample.addTo(history));
+        seal();
+        assertThat(history.stats().fileBytes())
+                .as("zstd's usual level takes 62,000 for the values alone")
+                .isLessThan(57_000);
+        assertThat(query("select value_double from FILES order by time").stream()
+                        .map(Double::valueOf)
+                        .toList())
+                .isEqualTo(samples.stream()
+                        .map(sample -> sample.value().asDouble())
+                        .toList());
+        assertThat(Sample.allVersions(history, 1)).isEqualTo(samples);
+    }
 }
