@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random feeding, sealing, compacting, importing, expiring and reading, with crashes at any step, against a plain map. */
 class HistoryModelTest {
@@ -54,6 +55,7 @@ class HistoryModelTest {
     private SimulatedDisk disk;
     private EmbeddedHistory history;
     private long durable;
+    private boolean scripted;
 
     /** Before this time, buckets can only be as fine as the summaries that are left. */
     private long summarizedBefore = Long.MIN_VALUE;
@@ -73,6 +75,44 @@ class HistoryModelTest {
         for (int step = 0; step < 120; step++) {
             survives(this::step);
         }
+        checkEverything();
+    }
+
+    /** Chance reaches some steps rarely, so one short life is cut at each of its disk operations in turn. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void agreesWithAMapWhereverOneLifeIsCut(boolean powerCut) throws IOException {
+        int operation = 1;
+        while (new HistoryModelTest().isCutAt(operation, powerCut)) {
+            operation++;
+        }
+        assertThat(operation).isGreaterThan(100);
+    }
+
+    /** False if the life has fewer operations. */
+    private boolean isCutAt(int operation, boolean powerCut) throws IOException {
+        scripted = true;
+        random = new Random(1);
+        SimulatedDisk first = new SimulatedDisk(operation);
+        disk = first;
+        history = open();
+        first.atOperation(operation, powerCut ? first::cutPower : first::kill);
+        for (int seal = 0; seal < CompactionPlan.FAN_IN; seal++) {
+            List<Sample> samples =
+                    List.of(Sample.good(1, seal * DAY / 2, Value.of(seal)), Sample.good(2, seal % 2, Value.of(seal)));
+            survives(() -> append(samples));
+            survives(() -> history.seal());
+        }
+        survives(() -> history.compact());
+        survives(() -> importAll(List.of(Sample.good(1, 7, Value.of(7)), Sample.good(3, 7, Value.of(7)))));
+        survives(() -> expire(new Retention(3 * DAY, new KeepRules(Map.of(1, DAY)))));
+        survives(() -> purge(2, DAY));
+        boolean cut = first.isDown();
+        checkEverything();
+        return cut;
+    }
+
+    private void checkEverything() throws IOException {
         recover();
         assertThat(Sample.allVersions(history, SERIES))
                 .isEqualTo(model.read(SERIES, Long.MIN_VALUE, Long.MAX_VALUE, true));
@@ -117,12 +157,14 @@ class HistoryModelTest {
             }
             case 10, 11 -> checkRead();
             case 12, 13, 14, 15, 16, 17 -> checkSummaries(randomSeries(), randomBoundaries());
-            default -> {
-                journal.add(randomSamples());
-                journal.get(journal.size() - 1).forEach(model::add);
-                feed(journal.size() - 1, random.nextInt(10) == 0);
-            }
+            default -> append(randomSamples());
         }
+    }
+
+    private void append(List<Sample> samples) throws IOException {
+        journal.add(samples);
+        samples.forEach(model::add);
+        feed(journal.size() - 1, random.nextInt(10) == 0);
     }
 
     private void crashSoon() {
@@ -135,7 +177,7 @@ class HistoryModelTest {
     }
 
     private void maybeCrashSoon() {
-        if (random.nextBoolean()) {
+        if (!scripted && random.nextBoolean()) {
             crashSoon();
         }
     }
@@ -181,10 +223,13 @@ class HistoryModelTest {
     }
 
     private void expire() throws IOException {
-        history.seal();
         long age = AGES_IN_DAYS[random.nextInt(AGES_IN_DAYS.length)] * DAY;
-        Retention retention = new Retention(
-                3 * DAY + age, new KeepRules(Map.of(randomSeries(), age + DAY * (1 + random.nextInt(4)))));
+        expire(new Retention(
+                3 * DAY + age, new KeepRules(Map.of(randomSeries(), age + DAY * (1 + random.nextInt(4))))));
+    }
+
+    private void expire(Retention retention) throws IOException {
+        history.seal();
         summarizedBefore = Math.max(summarizedBefore, retention.latestHorizon());
         while (retention.horizon(finest) > -5 * DAY) {
             finest = Resolution.ALL.get(Resolution.ALL.indexOf(finest) + 1);
@@ -204,9 +249,11 @@ class HistoryModelTest {
     }
 
     private void purge() throws IOException {
+        purge(randomSeries(), randomTime());
+    }
+
+    private void purge(int series, long before) throws IOException {
         history.seal();
-        int series = randomSeries();
-        long before = randomTime();
         maybeCrashSoon();
         Step purge = () -> history.purge(new int[] {series}, before);
         if (!survives(purge)) {
@@ -216,8 +263,11 @@ class HistoryModelTest {
     }
 
     private void importSome() throws IOException {
+        importAll(randomSamples());
+    }
+
+    private void importAll(List<Sample> samples) throws IOException {
         history.seal();
-        List<Sample> samples = randomSamples();
         List<Sample> before = model.read(SERIES, Long.MIN_VALUE, Long.MAX_VALUE, true);
         maybeCrashSoon();
         boolean committed = survives(() -> {
@@ -252,12 +302,26 @@ class HistoryModelTest {
         history.close();
         durable = Math.max(durable, history.sealedThrough());
         disk = disk.restart();
+        if (!scripted && random.nextInt(4) == 0) {
+            cutPowerWhileStarting();
+        }
         history = open();
         assertThat(history.sealedThrough()).isBetween(durable, 2L * journal.size());
         durable = history.sealedThrough();
         for (int record = (int) durable / 2; record < journal.size(); record++) {
             feed(record, false);
         }
+    }
+
+    /** A start clears away what the last crash left, and may itself be cut. */
+    private void cutPowerWhileStarting() {
+        disk.cutPowerAt(1 + random.nextInt(8));
+        try {
+            open().close();
+        } catch (IOException e) {
+            assertThat(disk.isDown()).as("only a crash may fail a start: %s", e).isTrue();
+        }
+        disk = disk.restart();
     }
 
     private void checkRead() throws IOException {
