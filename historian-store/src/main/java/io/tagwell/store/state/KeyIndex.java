@@ -2,17 +2,16 @@ package io.tagwell.store.state;
 
 import io.tagwell.store.segment.Segment;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The live values, by key and by age. Thread-safe; holding its monitor makes several calls one step. */
 final class KeyIndex {
     private final NavigableMap<String, StoredValue> byKey = new TreeMap<>();
-    private final Set<StoredValue> oldestFirst = new LinkedHashSet<>();
+    private @Nullable StoredValue oldest;
+    private @Nullable StoredValue newest;
     private long footprint;
 
     synchronized @Nullable StoredValue get(String key) {
@@ -20,8 +19,11 @@ final class KeyIndex {
     }
 
     synchronized void put(StoredValue value) {
-        forget(byKey.put(value.key(), value));
-        oldestFirst.add(value);
+        // Not just a put: the map would keep the old key's string beside the new one's.
+        delete(value.key());
+        byKey.put(value.key(), value);
+        link(newest, value);
+        link(value, null);
         footprint += value.footprint();
     }
 
@@ -44,8 +46,24 @@ final class KeyIndex {
 
     private void forget(@Nullable StoredValue value) {
         if (value != null) {
-            oldestFirst.remove(value);
+            link(value.older, value.newer);
+            value.older = null;
+            value.newer = null;
             footprint -= value.footprint();
+        }
+    }
+
+    /** Makes two values neighbours in age. Null stands for an end of the order. */
+    private void link(@Nullable StoredValue older, @Nullable StoredValue newer) {
+        if (older == null) {
+            oldest = newer;
+        } else {
+            older.newer = newer;
+        }
+        if (newer == null) {
+            newest = older;
+        } else {
+            newer.older = older;
         }
     }
 
@@ -79,9 +97,11 @@ final class KeyIndex {
     }
 
     /** The live values of the log's oldest segment, in the order of the file. */
-    synchronized List<StoredValue> valuesIn(Segment oldest) {
-        return oldestFirst.stream()
-                .takeWhile(value -> value.segment().equals(oldest))
-                .toList();
+    synchronized List<StoredValue> valuesIn(Segment first) {
+        List<StoredValue> values = new ArrayList<>();
+        for (StoredValue value = oldest; value != null && value.segment().equals(first); value = value.newer) {
+            values.add(value);
+        }
+        return values;
     }
 }

@@ -16,9 +16,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class LogStateStore implements StateStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStateStore.class);
     private static final int SEGMENT_BYTES = 8 << 20;
+    private static final int READ_AT_ONCE = 1024;
 
     private record Commit(List<Change> steps, boolean onlyDeletes, CompletableFuture<@Nullable Void> done) {}
 
@@ -88,6 +91,19 @@ public final class LogStateStore implements StateStore {
     @Override
     public List<String> keys(String prefix, String after, int limit) {
         return state.index().keys(prefix, after, limit);
+    }
+
+    @Override
+    public void forEach(String prefix, BiConsumer<String, byte[]> visitor) throws IOException {
+        List<String> keys = keys(prefix, "", READ_AT_ONCE);
+        while (!keys.isEmpty()) {
+            Map<String, byte[]> found = state.getUnmoved(keys);
+            for (String key : keys) {
+                Optional<byte[]> value = found.containsKey(key) ? Optional.of(found.get(key)) : get(key);
+                value.ifPresent(bytes -> visitor.accept(key, bytes));
+            }
+            keys = keys.size() < READ_AT_ONCE ? List.of() : keys(prefix, keys.get(keys.size() - 1), READ_AT_ONCE);
+        }
     }
 
     @Override

@@ -12,8 +12,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The state store's log and the index over it. Any thread reads; one writes. */
 final class StateLog implements Closeable {
@@ -60,6 +64,19 @@ final class StateLog implements Closeable {
             }
         }
         return Optional.empty();
+    }
+
+    /** Opens each file once. A value that is damaged, or is moved meanwhile, is left out. */
+    Map<String, byte[]> getUnmoved(List<String> keys) throws IOException {
+        Map<String, byte[]> found = new HashMap<>();
+        for (List<StoredValue> ofOneSegment : keys.stream()
+                .map(index::get)
+                .filter(Objects::nonNull)
+                .collect(Collectors.groupingBy(StoredValue::segment))
+                .values()) {
+            read(ofOneSegment).forEach(put -> found.put(put.key(), put.value()));
+        }
+        return found;
     }
 
     /** Reads values of one segment. Those that are damaged are reported, dropped from the index and left out. */

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** Durable values by key. Thread-safe. Keys are held in memory, values on disk. Keys sort as Java strings do. */
 public interface StateStore extends Closeable {
@@ -16,6 +17,9 @@ public interface StateStore extends Closeable {
     default List<String> keys(String prefix) {
         return keys(prefix, "", Integer.MAX_VALUE);
     }
+
+    /** Gives each key that starts with the prefix, in order, with its value. Far quicker than a get for each. */
+    void forEach(String prefix, BiConsumer<String, byte[]> visitor) throws IOException;
 
     /** The total size of the values whose keys start with the prefix. Takes time in their number. */
     long bytes(String prefix);

@@ -42,9 +42,7 @@ final class StateRig implements AutoCloseable {
 
     Map<String, String> contents() throws IOException {
         Map<String, String> contents = new TreeMap<>();
-        for (String key : store.keys("")) {
-            store.get(key).ifPresent(value -> contents.put(key, new String(value, UTF_8)));
-        }
+        store.forEach("", (key, value) -> contents.put(key, new String(value, UTF_8)));
         return contents;
     }
 

@@ -1,5 +1,6 @@
 package io.tagwell.store.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +16,7 @@ import java.util.Random;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -166,5 +168,19 @@ class StateStoreTest {
             assertThat(Arrays.equals(store.get("large").orElseThrow(), value)).isTrue();
         }
         assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void forEachGivesEveryValueOfAPrefixOnceAndInOrder() throws IOException {
+        List<String> keys =
+                IntStream.range(10_000, 12_048).mapToObj(n -> "b/" + n).toList();
+        Changes changes = new Changes().put("a", new byte[1]).put("c", new byte[1]);
+        keys.forEach(key -> changes.put(key, key.getBytes(UTF_8)));
+        rig.store.commit(changes);
+        rig.put("b/10500", "b/10500");
+
+        List<String> values = new ArrayList<>();
+        rig.store.forEach("b/", (key, value) -> values.add(new String(value, UTF_8)));
+        assertThat(values).isEqualTo(keys);
     }
 }

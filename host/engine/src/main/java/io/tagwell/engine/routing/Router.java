@@ -16,8 +16,10 @@ import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalEntry;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -76,6 +79,7 @@ public final class Router implements AutoCloseable {
 
     private final FilterIndex<Feed> index = new FilterIndex<>();
     private final Set<Feed> touched = new HashSet<>();
+    private final Map<List<Feed>, List<Feed>> sharedLists = new HashMap<>();
     private IdTable<List<Feed>> feedsByTopic = new IdTable<>();
     private volatile long position;
 
@@ -143,12 +147,19 @@ public final class Router implements AutoCloseable {
         }
     }
 
+    private void forgetMatches() {
+        feedsByTopic = new IdTable<>();
+        sharedLists.clear();
+    }
+
     private void offer(JournalEntry<JournalRecord> entry, TopicRecord record) {
         List<Feed> matching = feedsByTopic.get(record.topicId());
         if (matching == null) {
-            matching = index.match(record.topic()).stream()
+            List<Feed> found = index.match(record.topic()).stream()
                     .filter(feed -> feed.interest().test().wants(record.topic(), entry.sequence()))
                     .toList();
+            // A million topics have only a few different lists between them.
+            matching = sharedLists.computeIfAbsent(found, Function.identity());
             if (record.topicId() != 0) {
                 feedsByTopic.put(record.topicId(), matching);
             }
@@ -235,7 +246,7 @@ public final class Router implements AutoCloseable {
             feeds.add(feed);
             if (until == Feed.ENDLESS) {
                 index.add(interest.filter(), feed);
-                feedsByTopic = new IdTable<>();
+                forgetMatches();
             }
         } finally {
             routing.unlock();
@@ -254,7 +265,7 @@ public final class Router implements AutoCloseable {
         try {
             feeds.remove(feed);
             index.remove(feed.interest().filter(), feed);
-            feedsByTopic = new IdTable<>();
+            forgetMatches();
         } finally {
             routing.unlock();
         }
@@ -264,7 +275,7 @@ public final class Router implements AutoCloseable {
     public void rematch() {
         routing.lock();
         try {
-            feedsByTopic = new IdTable<>();
+            forgetMatches();
         } finally {
             routing.unlock();
         }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -58,13 +57,12 @@ public final class CurrentValues {
         CurrentValues values = new CurrentValues(dictionary, store);
         values.checkpointed = checkpointed(store);
         values.lastApplied = values.checkpointed;
-        for (String key : store.keys(PREFIX)) {
+        store.forEach(PREFIX, (key, stored) -> {
             Topic topic = dictionary.topicById(Integer.parseInt(key.substring(PREFIX.length())));
-            Optional<byte[]> stored = store.get(key);
-            if (topic != null && stored.isPresent()) {
-                values.load(topic, new BinaryReader(stored.get()).expectVersion(VERSION, "current values"));
+            if (topic != null) {
+                values.load(topic, new BinaryReader(stored).expectVersion(VERSION, "current values"));
             }
-        }
+        });
         values.spilled.load(dictionary);
         return values;
     }

@@ -20,7 +20,8 @@ public final class Series {
     Series(int id, Topic topic, String field) {
         this.id = id;
         this.topic = topic;
-        this.field = field;
+        // Most fields have the same name in thousands of topics.
+        this.field = field.intern();
     }
 
     public int id() {

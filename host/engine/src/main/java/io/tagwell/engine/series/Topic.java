@@ -1,6 +1,6 @@
 package io.tagwell.engine.series;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,10 @@ public final class Topic {
 
     private final int id;
     private final String name;
-    private final List<Series> series = new ArrayList<>(1);
+    /** Not a list, whose own object would count in a hub with a million topics. */
+    private Series[] series = new Series[1];
+
+    private int count;
     private @Nullable Map<String, Series> byField;
 
     /** Of the last synced payload. */
@@ -52,8 +55,8 @@ public final class Topic {
 
     /** Whether a series has a current value or an imported one, so that the topic is listed. */
     public synchronized boolean hasValue() {
-        for (Series each : series) {
-            if (each.current != null || each.imported != null) {
+        for (int i = 0; i < count; i++) {
+            if (series[i].current != null || series[i].imported != null) {
                 return true;
             }
         }
@@ -66,7 +69,7 @@ public final class Topic {
     }
 
     public synchronized List<Series> series() {
-        return List.copyOf(series);
+        return List.of(Arrays.copyOf(series, count));
     }
 
     public @Nullable Series find(String field) {
@@ -75,30 +78,33 @@ public final class Topic {
 
     /** @param guess where it probably is: most devices send their fields in the same order every time */
     public synchronized @Nullable Series find(String field, int guess) {
-        if (guess < series.size() && series.get(guess).field().equals(field)) {
-            return series.get(guess);
+        if (guess < count && series[guess].field().equals(field)) {
+            return series[guess];
         }
         if (byField != null) {
             return byField.get(field);
         }
-        for (Series candidate : series) {
-            if (candidate.field().equals(field)) {
-                return candidate;
+        for (int i = 0; i < count; i++) {
+            if (series[i].field().equals(field)) {
+                return series[i];
             }
         }
         return null;
     }
 
     synchronized int seriesCount() {
-        return series.size();
+        return count;
     }
 
     synchronized void add(Series added) {
-        series.add(added);
+        if (count == series.length) {
+            series = Arrays.copyOf(series, 2 * count);
+        }
+        series[count++] = added;
         if (byField != null) {
             byField.put(added.field(), added);
-        } else if (series.size() == INDEXED_FROM) {
-            byField = series.stream().collect(Collectors.toMap(Series::field, s -> s, (a, b) -> b, HashMap::new));
+        } else if (count == INDEXED_FROM) {
+            byField = series().stream().collect(Collectors.toMap(Series::field, s -> s, (a, b) -> b, HashMap::new));
         }
     }
 }
