@@ -44,6 +44,7 @@
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-kafka</artifactId><type>test-jar</type></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-testkit</artifactId></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><scope>runtime</scope></dependency>
+    <dependency><groupId>org.questdb</groupId><artifactId>questdb</artifactId><version>9.3.4</version><scope>runtime</scope></dependency>
   </dependencies>
 
   <build>

@@ -3,15 +3,17 @@ package io.tagwell.benchmarks;
 import io.tagwell.it.harness.Distribution;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Runs the named benchmarks, or all, by turns, and prints the table for {@code docs/performance.md}. */
 public final class Benchmarks {
     private Benchmarks() {}
 
-    private static Map<String, Benchmark> all() {
+    private static Map<String, Benchmark> all(Path data) {
         Map<String, Benchmark> all = new LinkedHashMap<>();
         all.put("start", new StartBenchmark());
         all.put("postgres", new PostgresBenchmark());
@@ -22,16 +24,23 @@ public final class Benchmarks {
         all.put("rows", new RowsBenchmark());
         all.put("sparkplug", new SparkplugBenchmark());
         all.put("kafka", new KafkaBenchmark());
+        all.put("size", new SizeBenchmark(data));
+        all.put("long-history", new LongHistoryBenchmark());
+        all.put("many-series", new ManySeriesBenchmark());
         return all;
     }
 
     public static void main(String[] args) throws Exception {
-        Map<String, Benchmark> all = all();
-        boolean runsGiven = args.length >= 2 && args[0].equals("--runs");
-        int runs = runsGiven ? Integer.parseInt(args[1]) : 3;
-        List<String> names = List.of(args).subList(runsGiven ? 2 : 0, args.length);
+        List<String> names = new ArrayList<>(List.of(args));
+        int runs = take(names, "--runs").map(Integer::parseInt).orElse(3);
+        Optional<Path> data = take(names, "--data").map(Path::of);
+        Map<String, Benchmark> all = all(data.orElse(Path.of("")));
+        if (data.isEmpty()) {
+            all.remove("size");
+        }
         if (!all.keySet().containsAll(names)) {
-            System.err.println("Usage: benchmarks/run [--runs N] [" + String.join("|", all.keySet()) + "]...");
+            System.err.println("Usage: benchmarks/run [--runs N] [--data DIR] [" + String.join("|", all.keySet())
+                    + "]...\nWith --data, a folder of sensor logs, there is also size.");
             System.exit(2);
         }
         if (!names.isEmpty()) {
@@ -51,5 +60,15 @@ public final class Benchmarks {
                 System.getProperty("os.arch"),
                 Runtime.version().feature(),
                 figures.table());
+    }
+
+    /** Removes an option from the arguments, and gives its value. */
+    private static Optional<String> take(List<String> args, String option) {
+        int at = args.indexOf(option);
+        if (at < 0 || at + 1 == args.size()) {
+            return Optional.empty();
+        }
+        args.remove(at);
+        return Optional.of(args.remove(at));
     }
 }

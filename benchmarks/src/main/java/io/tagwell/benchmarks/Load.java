@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.it.harness.Hub;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,5 +82,16 @@ final class Load {
                 .findFirst()
                 .orElseThrow();
         return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
+    }
+
+    /** What is left after a full collection. */
+    static double liveMegabytes(Hub hub) throws IOException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        try (InputStream histogram = new ProcessBuilder(jcmd, Long.toString(hub.pid()), "GC.class_histogram")
+                .start()
+                .getInputStream()) {
+            String[] words = new String(histogram.readAllBytes(), UTF_8).strip().split("\\s+");
+            return Long.parseLong(words[words.length - 1]) / 1e6;
+        }
     }
 }

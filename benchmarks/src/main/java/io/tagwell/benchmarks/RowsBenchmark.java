@@ -1,13 +1,11 @@
 package io.tagwell.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import io.tagwell.benchmarks.discard.DiscardFactory;
 import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.PluginJars;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,11 +24,11 @@ final class RowsBenchmark implements Benchmark {
                     .deploy("discard.jar", PluginJars.build("discard", "1.0.0", DiscardFactory.class))
                     .start();
             putModel(hub, 1000);
-            double empty = liveMegabytes(hub);
+            double empty = Load.liveMegabytes(hub);
             for (int instances : List.of(INSTANCES / 10, INSTANCES)) {
                 String of = String.format(Locale.ROOT, "Model of %,d instances: ", instances);
                 figures.add(of + "compiled and stored in", putModel(hub, instances), "s");
-                figures.add(of + "heap beyond one of 1,000", liveMegabytes(hub) - empty, "MB");
+                figures.add(of + "heap beyond one of 1,000", Load.liveMegabytes(hub) - empty, "MB");
             }
             hub.bridge(bridge(true));
             awaitRows(hub, INSTANCES);
@@ -44,7 +42,7 @@ final class RowsBenchmark implements Benchmark {
                 report(hub, backlog);
                 hub.rest().call("POST", "/api/historian/seal").expect(204);
                 String of = String.format(Locale.ROOT, "Backlog of %,d full rows: ", backlog);
-                figures.add(of + "heap while it waits", liveMegabytes(hub), "MB");
+                figures.add(of + "heap while it waits", Load.liveMegabytes(hub), "MB");
                 long start = System.nanoTime();
                 hub.bridge(bridge(true));
                 delivered += backlog;
@@ -90,16 +88,5 @@ final class RowsBenchmark implements Benchmark {
         await().pollInterval(Duration.ofMillis(100))
                 .atMost(Duration.ofMinutes(3))
                 .until(() -> hub.rest().status("out").path("deliveredRows").asLong() >= rows);
-    }
-
-    /** What is left after a full collection. */
-    private static double liveMegabytes(Hub hub) throws IOException {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        try (InputStream histogram = new ProcessBuilder(jcmd, Long.toString(hub.pid()), "GC.class_histogram")
-                .start()
-                .getInputStream()) {
-            String[] words = new String(histogram.readAllBytes(), UTF_8).strip().split("\\s+");
-            return Long.parseLong(words[words.length - 1]) / 1e6;
-        }
     }
 }

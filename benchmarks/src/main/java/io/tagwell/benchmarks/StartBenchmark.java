@@ -24,7 +24,7 @@ final class StartBenchmark implements Benchmark {
         }
     }
 
-    private static double secondsUntilHealthy(Hub hub) throws InterruptedException {
+    static double secondsUntilHealthy(Hub hub) throws InterruptedException {
         long start = System.nanoTime();
         hub.launch();
         while (!isHealthy(hub.httpPort())) {

@@ -1,0 +1,67 @@
+package io.tagwell.benchmarks.peers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tagwell.mqtt.fixture.Mosquitto;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** QuestDB in a child JVM, from this class path. Its one port takes SQL and line protocol. */
+public final class QuestDb implements Closeable {
+    private final Server server;
+
+    private QuestDb(Server server) {
+        this.server = server;
+    }
+
+    /** Its settings are the defaults, but for the ports and telemetry. */
+    public static QuestDb start(Path scratch) throws IOException {
+        Path folder = Files.createTempDirectory(scratch, "questdb");
+        int port = Mosquitto.freePort();
+        Files.writeString(Files.createDirectory(folder.resolve("conf")).resolve("server.conf"), """
+                telemetry.enabled=false
+                http.net.bind.to=127.0.0.1:%d
+                http.min.enabled=false
+                pg.enabled=false
+                line.tcp.enabled=false
+                line.udp.enabled=false
+                config.validation.strict=true
+                """.formatted(port));
+        return new QuestDb(new Server(
+                folder,
+                port,
+                "/exec?query=select+1",
+                List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:+UseParallelGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "io.questdb.ServerMain",
+                        "-d",
+                        folder.toString())));
+    }
+
+    public String url() {
+        return server.url();
+    }
+
+    public long pid() {
+        return server.pid();
+    }
+
+    /** The rows of the result, each a list. */
+    public JsonNode query(String sql) throws IOException, InterruptedException {
+        JsonNode reply = server.get("/exec?query=" + Server.encode(sql));
+        if (reply.has("error")) {
+            throw new IOException(sql + ": " + reply.path("error").asText());
+        }
+        return reply.path("dataset");
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+    }
+}
