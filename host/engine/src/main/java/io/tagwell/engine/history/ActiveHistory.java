@@ -2,9 +2,11 @@ package io.tagwell.engine.history;
 
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.threads.Deadline;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.postgres.Mark;
 import io.tagwell.store.history.postgres.PostgresHistory;
+import io.tagwell.store.history.postgres.PostgresSettings;
 import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
@@ -57,6 +59,42 @@ public final class ActiveHistory {
         record = StoreRecord.load(state);
         store = record.address() == null ? embedded.open() : null;
         MoveRecord.load(state).ifPresent(move -> moveAfter = move.journalAfter());
+    }
+
+    /** For a restored hub: the backup does not hold what a move had copied, so that starts again. */
+    public static void forgetMove(StateStore state) throws IOException {
+        if (MoveRecord.load(state).isPresent()) {
+            state.commit(new Changes().delete(MoveRecord.KEY));
+        }
+    }
+
+    /** Runs quick work during which history changes to no other store. */
+    public void whileInPlace(Snapshot.Meanwhile work) throws IOException {
+        synchronized (recording) {
+            work.run();
+        }
+    }
+
+    /** Where history is, if that is a database. */
+    public Optional<PostgresSettings.Address> database() {
+        return Optional.ofNullable(record.address());
+    }
+
+    /** The embedded store's sealed files. It never waits. */
+    public Snapshot backUpFiles() throws IOException {
+        History now = store;
+        if (now == null || now instanceof PostgresHistory) {
+            throw new IOException("History is changing its store. Try again");
+        }
+        return now.backup();
+    }
+
+    /** The database's tables, as they are now. */
+    public Snapshot backUpTables() throws IOException {
+        if (get() instanceof PostgresHistory database) {
+            return database.backup();
+        }
+        throw new IOException("History has just left it");
     }
 
     History openEmbedded() throws IOException {

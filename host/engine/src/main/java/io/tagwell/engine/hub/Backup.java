@@ -66,7 +66,8 @@ public final class Backup implements Closeable {
         notes.add(sentence);
     }
 
-    List<String> notes() {
+    /** For the operator: what it does not hold, or a restore leaves to do. */
+    public List<String> notes() {
         return List.copyOf(notes);
     }
 

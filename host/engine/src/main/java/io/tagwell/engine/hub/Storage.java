@@ -1,5 +1,7 @@
 package io.tagwell.engine.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.config.PasswordKeeper;
 import io.tagwell.engine.decoders.Decoders;
@@ -18,6 +20,7 @@ import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.embedded.EmbeddedHistory;
+import io.tagwell.store.history.postgres.PostgresSettings;
 import io.tagwell.store.journal.CommitHook;
 import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.SegmentedJournal;
@@ -31,6 +34,7 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Everything under {@code data/} that keeps the promise, opened and recovered in the order in which it depends. */
 record Storage(
@@ -42,7 +46,7 @@ record Storage(
         Deque<Closeable> opened)
         implements Closeable {
     /** The share of the heap that topics and series may fill. */
-    private static final double SERIES_HEAP_SHARE = 0.6;
+    private static final double SERIES_HEAP_SHARE = 0.65;
 
     /** Nine years of microseconds. A wrong clock must not use the sequences up. */
     private static final long MAX_RESTORE_JUMP = 1L << 48;
@@ -78,6 +82,9 @@ record Storage(
         opened.push(state);
         SeriesDictionary dictionary = SeriesDictionary.open(names, (long) (setup.heapBytes() * SERIES_HEAP_SHARE));
         CurrentValues values = CurrentValues.open(dictionary, state);
+        if (restored.isPresent()) {
+            ActiveHistory.forgetMove(state);
+        }
         ActiveHistory active = new ActiveHistory(
                 state, () -> EmbeddedHistory.open(disk, setup.history(), dictionary, setup.historyOptions(), report));
         History history = active.view();
@@ -135,13 +142,33 @@ record Storage(
      * the journal. The journal takes records all along, but forgets none that history's files or a cursor still lack.
      */
     void backUp(Backup backup, String historyPath, Snapshot.Meanwhile meanwhile) throws IOException {
-        Snapshot.Meanwhile addHistory =
-                () -> backup.addCompressed(historyPath + "/", history().backup());
-        backup.add("data/state/", state.snapshot(() -> {
-            backup.add("data/journal/", journal.snapshot(addHistory));
+        String folder = historyPath + "/";
+        AtomicReference<Optional<PostgresSettings.Address>> database = new AtomicReference<>(Optional.empty());
+        Snapshot.Meanwhile addFiles = () -> {
+            database.set(active.database());
+            if (active.database().isEmpty()) {
+                backup.addCompressed(folder, active.backUpFiles());
+            }
+        };
+        active.whileInPlace(() -> backup.add("data/state/", state.snapshot(() -> {
+            backup.add("data/journal/", journal.snapshot(addFiles));
             meanwhile.run();
-        }));
+        })));
         backup.add("data/series/", dictionary.snapshot());
+        requireNonNull(database.get()).ifPresent(address -> addTables(backup, folder, address));
+    }
+
+    /**
+     * After the moment, so that nothing waits for a database, and it is not behind the journal. While it is down the
+     * journal has the only copy of the newest samples, so a backup is then needed most.
+     */
+    private void addTables(Backup backup, String folder, PostgresSettings.Address address) {
+        try {
+            backup.add(folder, active.backUpTables());
+        } catch (IOException e) {
+            backup.note("Of history, the backup holds only what the database " + address + " has not got yet. That"
+                    + " database needs a backup of its own, since it could not be read: " + e.getMessage());
+        }
     }
 
     @Override

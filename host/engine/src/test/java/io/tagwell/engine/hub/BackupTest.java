@@ -197,14 +197,14 @@ class BackupTest {
         return task;
     }
 
-    private static Backup take(Rig rig, Snapshot.Meanwhile meanwhile) throws IOException {
+    static Backup take(Rig rig, Snapshot.Meanwhile meanwhile) throws IOException {
         Backup backup = new Backup(Instant.now());
         rig.engine.backUp(backup, "data/history", meanwhile);
         return backup;
     }
 
     /** A rig, not yet started, whose disk has just the backup. */
-    private static Rig restore(Backup backup) throws IOException {
+    static Rig restore(Backup backup) throws IOException {
         Rig rig = new Rig(0);
         SimulatedDisk disk = rig.disk;
         try (backup) {

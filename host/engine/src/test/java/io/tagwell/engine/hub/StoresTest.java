@@ -10,6 +10,7 @@ import io.tagwell.engine.config.HistorianSettings;
 import io.tagwell.engine.config.HubSettings;
 import io.tagwell.engine.history.StoreStatus;
 import io.tagwell.plugin.sql.fixture.Postgres;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.Point;
 import java.io.IOException;
@@ -214,6 +215,59 @@ class StoresTest {
         want(in(database, "wrong"));
         awaitCopy("Failed");
         assertVersions(3);
+    }
+
+    @Test
+    void aBackupWhileTheDatabaseIsDownHoldsWhatThatLacksAndSaysSo() throws Exception {
+        startInDatabase();
+        rig.publishNumbers("t", 0, 4);
+        rig.engine.seal();
+        Backup backup;
+        server.stop();
+        try {
+            rig.publishNumbers("t", 4, 20);
+            backup = BackupTest.take(rig, Snapshot.Meanwhile.NOTHING);
+        } finally {
+            server.resume();
+        }
+        assertThat(backup.notes()).singleElement().asString().contains(database, "needs a backup of its own");
+        // The original goes on, so the database ends up ahead of the backup.
+        awaitFault(false);
+        rig.publishNumbers("t", 20, 22);
+        rig.engine.seal();
+        rig.engine.close();
+        server.execute(database, "update tagwell.store set hub = null");
+
+        try (Rig restored = BackupTest.restore(backup)) {
+            restored.historian = in(database);
+            restored.start();
+            eventually(() -> restored.engine.historian().fault().isEmpty());
+            restored.publishNumbers("t", 22, 23);
+            assertThat(restored.history("t", "n", true))
+                    .isEqualTo(
+                            IntStream.range(0, 23).mapToObj(Integer::toString).toList());
+        }
+        rig.start();
+    }
+
+    @Test
+    void aHubRestoredDuringTheOutageGivesTheDatabaseWhatItLacks() throws Exception {
+        startInDatabase();
+        publishVersions(0, 4);
+        rig.engine.seal();
+        server.stop();
+        try {
+            publishVersions(4, 20);
+            Backup backup = BackupTest.take(rig, Snapshot.Meanwhile.NOTHING);
+            rig.engine.close();
+            rig.disk = BackupTest.restore(backup).disk;
+        } finally {
+            server.resume();
+        }
+        server.execute(database, "update tagwell.store set hub = null");
+        rig.start();
+        awaitFault(false);
+        assertVersions(20);
     }
 
     @Test

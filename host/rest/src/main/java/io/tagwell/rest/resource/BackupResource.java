@@ -77,6 +77,7 @@ public final class BackupResource {
                 }
             }
             archive.finish();
+            backup.notes().forEach(note -> hub.events().warn(Events.HUB, note));
         }
     }
 
