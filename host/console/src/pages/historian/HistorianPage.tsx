@@ -57,7 +57,8 @@ export function HistorianPage() {
 
 function Copying() {
   const copy = status.value?.historian.copy;
-  if (!copy || copy.done >= copy.total) return null;
+  if (!copy || copy.state === 'Done') return null;
+  if (copy.state === 'Failed') return <Notice tone="bad">The switch failed, and nothing changed. {copy.error}</Notice>;
   return (
     <Notice tone={copy.error ? 'warn' : 'idle'}>
       Copying the old history across. {copy.error}
