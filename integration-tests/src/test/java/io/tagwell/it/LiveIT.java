@@ -151,19 +151,6 @@ class LiveIT {
     }
 
     @Test
-    void suggestsAModelThatCanBeSavedAsItIs() {
-        rest.publish("silos/S1", "{\"level\":1.5}");
-        rest.publish("silos/S2", "{\"level\":2.5}");
-        String fragment = rest.call("POST", "/api/model/suggest", "{\"filter\":\"silos/#\"}")
-                .expect(200)
-                .body();
-
-        rest.call("PUT", "/api/model/main/default", fragment).expect(200);
-        assertThat(rest.get("/api/model/instances").findValuesAsText("value")).containsExactly("1.5", "2.5");
-        rest.call("POST", "/api/model/suggest", "{\"filter\":\"a#\"}").expect(400);
-    }
-
-    @Test
     void retainsWhatIsPublishedWithRetain() {
         rest.call("POST", "/api/publish?topic=kept/not", "1").expect(204);
         rest.call("POST", "/api/publish?topic=kept/yes&retain=true", "1").expect(204);

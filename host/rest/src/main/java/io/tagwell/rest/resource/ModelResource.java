@@ -16,7 +16,6 @@ import io.tagwell.engine.model.live.ModelText;
 import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.model.view.KnownInstances;
 import io.tagwell.engine.model.view.Proposal;
-import io.tagwell.rest.http.Body;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
 import io.tagwell.rest.http.Page;
@@ -28,7 +27,6 @@ import jakarta.inject.Inject;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
-import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -206,18 +204,6 @@ public final class ModelResource {
         return proposal;
     }
 
-    @POST
-    @Path("suggest")
-    @Operation(
-            value = "Gives the model of the proposal for a filter, as a fragment of a world's file. Changes nothing",
-            role = Role.VIEWER,
-            audited = false)
-    public JsonNode suggest(JsonNode json) throws IOException, FaultyModelException {
-        Body body = new Body(json, "filter", "type");
-        return proposal(named(() -> TopicFilter.parse(body.text("filter"))), body.optionalText("type"))
-                .model();
-    }
-
     private World inForce(String branch, String domain) throws IOException {
         WorldId id = named(() -> new WorldId(branch, domain));
         return models.current(id).orElseThrow(() -> missing(id));
@@ -235,7 +221,7 @@ public final class ModelResource {
         return named(() -> WorldId.parse(world));
     }
 
-    private static <T> T named(Supplier<T> name) {
+    private static WorldId named(Supplier<WorldId> name) {
         try {
             return name.get();
         } catch (IllegalArgumentException e) {
