@@ -21,15 +21,17 @@ export function SaveBar({ saving, edited, verb = 'Save', discard, outcome, child
   const { problem } = saving;
   const faults = problem?.faults.map(({ path, detail }) => `${path.replace(/^config:/, '')}: ${detail}`);
   return (
-    <div class="save-bar stack">
+    <div class="save-bar stack" data-edited={edited}>
       {problem && <Notice tone="bad">Not saved. {faults?.join('\n') || problem.message}</Notice>}
       {outcome}
       <div class="heading">
         <div role="status">
           {edited ? (
             <Badge tone="warn">Not saved yet</Badge>
+          ) : saving.succeeded ? (
+            <Badge tone="good">Saved and in force</Badge>
           ) : (
-            saving.succeeded && <Badge tone="good">Saved and in force</Badge>
+            <span class="muted">No changes</span>
           )}
         </div>
         <div class="row">

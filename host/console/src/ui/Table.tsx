@@ -41,7 +41,7 @@ export function Table<T>({ label, rows, columns, keyOf, empty }: TableProps<T>) 
           {rows.map((row) => (
             <tr key={String(keyOf(row))}>
               {shown.map(({ title, kind, cell }) => (
-                <td key={title} class={kind}>
+                <td key={title} class={kind} data-title={title}>
                   {kind === 'actions' ? <div class="row">{cell(row)}</div> : cell(row)}
                 </td>
               ))}

@@ -18,7 +18,9 @@ interface ChartProps {
 
 const VALUE_AXIS_PIXELS = 56;
 const TIME_AXIS_PIXELS = 44;
-const FONT = '11.5px Inter, system-ui, sans-serif';
+/** Makes a gap reach across the times at which only another series has a sample. */
+const WIDEN_NULLS = 2;
+const FONT = '12px Inter, system-ui, sans-serif';
 // For each least step between ticks, in seconds: the label, then what it adds where the year, month, day, hour or minute changes.
 const DATE = '\n{YYYY}-{MM}-{DD}';
 const TIME_LABELS = [
@@ -74,7 +76,10 @@ export function Chart(props: ChartProps) {
 function dataOf({ traces, span }: ChartProps): uPlot.AlignedData {
   const lines = traces.flatMap((trace) => (trace.kind === 'line' ? [withGaps(trace.points, span)] : []));
   return lines.length
-    ? uPlot.join(lines)
+    ? uPlot.join(
+        lines,
+        lines.map(() => [WIDEN_NULLS, WIDEN_NULLS]),
+      )
     : [
         [span.from / 1000, span.to / 1000],
         [null, null],

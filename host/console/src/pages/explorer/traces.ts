@@ -53,17 +53,31 @@ export async function readTrace(series: Series, span: Span, asStates: boolean, a
 
 const GAP_STEPS = 10;
 const GAP_COLUMNS = 3;
+const NEIGHBOURS = 7;
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+}
 
 /** Seconds and values for drawing, with a null wherever the series fell silent for much longer than it usually does. */
 export function withGaps(points: Point[], span: Span): [number[], (number | null)[]] {
   const seconds = points.map(({ time }) => secondsOf(time));
   const steps = seconds.slice(1).map((second, index) => second - (seconds[index] ?? 0));
-  const usual = steps.toSorted((a, b) => a - b)[steps.length >> 1] ?? 0;
-  const silence = Math.max(GAP_STEPS * usual, (GAP_COLUMNS * (span.to - span.from)) / 1000 / CHART_COLUMNS);
+  const shortest = (GAP_COLUMNS * (span.to - span.from)) / 1000 / CHART_COLUMNS;
+  // Judged by its neighbours on both sides, since a device may change how often it reports.
+  const isSilence = (step: number, index: number) =>
+    step > shortest &&
+    steps.length > 1 &&
+    step >
+      GAP_STEPS *
+        Math.max(
+          median(steps.slice(Math.max(0, index - NEIGHBOURS), index)),
+          median(steps.slice(index + 1, index + 1 + NEIGHBOURS)),
+        );
   const drawn = points.flatMap(({ value }, index) => {
     const [at = 0, step = 0] = [seconds[index], steps[index]];
     const point = [at, value === null ? null : Number(value)] as const;
-    return step > silence ? [point, [at + step / 2, null] as const] : [point];
+    return isSilence(step, index) ? [point, [at + step / 2, null] as const] : [point];
   });
   return [drawn.map(([at]) => at), drawn.map(([, value]) => value)];
 }

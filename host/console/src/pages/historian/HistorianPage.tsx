@@ -83,7 +83,7 @@ function Stored({ now: { historian, host } }: { now: Status }) {
             value={count(sealedSamples + headSamples)}
             note={`${count(headSamples)} in the journal, not yet sealed`}
           />
-          <Stat label="Series" value={count(host.counts.series)} note={`Of ${plural(host.counts.topics, 'topic')}`} />
+          <Stat label="Series" value={count(host.counts.series)} note="Each a field of a topic" />
           <Stat label="Size" value={bytes(fileBytes)} note={files > 0 && `In ${plural(files, 'Parquet file')}`} />
           <Stat
             label="Bytes a sample"

@@ -48,7 +48,7 @@ function Verdict({ now }: { now: Status }) {
   const [worst, ...others] = concernsOf(now);
   const tone = worst?.tone ?? 'good';
   const Icon = TONE_ICONS[tone];
-  const empty = now.host.counts.topics === 0;
+  const empty = now.host.counts.series === 0;
   return (
     <section class={`card verdict ${tone}`} aria-label="Verdict">
       <span class="tile-icon">
@@ -87,11 +87,11 @@ function Verdict({ now }: { now: Status }) {
 function headline({ host }: Status, worst?: Concern): string {
   if (host.obstacle) return 'Not taking data';
   if (worst) return worst.tone === 'bad' ? 'Needs attention' : 'Running, with warnings';
-  return host.counts.topics === 0 ? 'Ready for data' : 'Healthy';
+  return host.counts.series === 0 ? 'Ready for data' : 'Healthy';
 }
 
 function allIsWell({ host, destinations }: Status): string {
   const running = destinations.filter((destination) => destination.status === 'Running').length;
   const delivering = running ? `, and delivering to ${plural(running, 'destination')}` : '';
-  return `Storing ${count(host.counts.series)} series from ${plural(host.counts.topics, 'topic')}${delivering}.`;
+  return `Storing ${count(host.counts.series)} series${delivering}.`;
 }
