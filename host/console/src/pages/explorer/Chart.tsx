@@ -3,8 +3,9 @@ import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import uPlot from 'uplot';
 import { dark } from '../../app/theme';
 import { drawBands } from './bands';
+import { withGaps } from './points';
 import type { Span } from './series';
-import { type Trace, withGaps } from './traces';
+import { CHART_COLUMNS, type Trace } from './traces';
 
 interface ChartProps {
   /** Lines on one scale, or one series of states. */
@@ -74,7 +75,9 @@ export function Chart(props: ChartProps) {
 }
 
 function dataOf({ traces, span }: ChartProps): uPlot.AlignedData {
-  const lines = traces.flatMap((trace) => (trace.kind === 'line' ? [withGaps(trace.points, span)] : []));
+  const lines = traces.flatMap((trace) =>
+    trace.kind === 'line' ? [withGaps(trace.points, (span.to - span.from) / 1000 / CHART_COLUMNS)] : [],
+  );
   return lines.length
     ? uPlot.join(
         lines,

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight, Inbox, SearchX, Tag } from 'lucide-preact';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useMemo, useRef, useState } from 'preact/hooks';
 import { useLoad, useSettled } from '../../api/hooks';
 import { type Fields, useLiveValues } from '../../api/values';
 import { go, hrefWith, parameter, setParameters } from '../../app/router';
@@ -80,9 +80,13 @@ function Rows({ rows, selected, flat, setOpen, readMore }: RowsProps) {
   const viewport = useRef<HTMLDivElement>(null);
   const [first, setFirst] = useState(0);
   const [activePath, setActivePath] = useState(selected);
-  const active = Math.max(
-    0,
-    rows.findIndex((row) => row.path === activePath),
+  const active = useMemo(
+    () =>
+      Math.max(
+        0,
+        rows.findIndex((row) => row.path === activePath),
+      ),
+    [rows, activePath],
   );
   const drawn = rows.slice(first, first + ROWS_DRAWN);
   const topicsInView = useSettled(drawn.flatMap((row) => (row.isTopic ? [row.path] : [])).join('#'), 400);

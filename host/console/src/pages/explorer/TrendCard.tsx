@@ -11,8 +11,9 @@ import { SpanFields, useSpanInput } from '../../ui/SpanFields';
 import { Segments } from '../../ui/Tabs';
 import { Chart } from './Chart';
 import { ExportDialog } from './ExportDialog';
+import { secondsOf } from './points';
 import { isoSpan, RANGES, type Series, type Span, spanShown, toggleIn } from './series';
-import { CHART_COLUMNS, readTrace, secondsOf, type Trace } from './traces';
+import { CHART_COLUMNS, readTrace, type Trace } from './traces';
 
 function zoomTo(span: Span): void {
   go(hrefWith({ ...isoSpan(span), range: null }));

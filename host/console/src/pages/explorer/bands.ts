@@ -1,8 +1,9 @@
 import uPlot from 'uplot';
 import { isUsable } from '../../ui/Badge';
 import { valueText } from '../../ui/format';
+import { secondsOf } from './points';
 import { MAX_SERIES } from './series';
-import { type Run, secondsOf } from './traces';
+import type { Run } from './traces';
 
 /** Draws each state as a labelled band, and nothing while the value was bad or stale. */
 export function drawBands(chart: uPlot, runs: Run[], colour: (name: string) => string, font: string): void {

@@ -16,7 +16,7 @@ export interface TreeRow extends TreeNode {
 }
 
 export const FIRST_ROWS = 200;
-const PAGE_ROWS = 1000;
+const PAGE_ROWS = 100_000;
 
 /** No path can hold a #. */
 export const TOP = '#';
