@@ -65,7 +65,8 @@ final class Timescale {
                 + " and not exists (select from pg_extension where extname = 'timescaledb')")) {
             session.execute("savepoint extension");
             try {
-                session.execute("create extension timescaledb");
+                // For a user named tagwell it would go into history's schema, and be dropped with that.
+                session.execute("create extension timescaledb schema public");
             } catch (SQLException refused) {
                 LOG.warn(
                         "TimescaleDB could not be installed, so history's tables stay plain: {}", refused.getMessage());
