@@ -21,10 +21,12 @@ import javax.management.ObjectName;
 import javax.net.ssl.SSLContext;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.RecordBatchTooLargeException;
@@ -138,6 +140,9 @@ final class Cluster implements AutoCloseable {
                 return new SetupException(target.service().denied(topic), failure);
             } else if (cause instanceof UnknownTopicOrPartitionException) {
                 return new SetupException(target.service().missing(topic), failure);
+            } else if (refusesOurClock(cause)) {
+                return new SetupException(
+                        "The hub's clock and the cluster's are too far apart for " + topic + ": " + said, failure);
             } else if (cause instanceof PolicyViolationException) {
                 return new UnavailableException(target.service().policy() + ": " + said, failure);
             } else if (cause instanceof ConfigException) {
@@ -155,6 +160,16 @@ final class Cluster implements AutoCloseable {
             }
         }
         return new UnavailableException("Writing to " + topic + " failed: " + failure.getMessage(), failure);
+    }
+
+    /**
+     * A record's timestamp is the time of sending, so its row is not to blame. Where the broker refuses several records
+     * of a request, the client drops the error's code and keeps only its text.
+     */
+    static boolean refusesOurClock(Throwable failure) {
+        return failure instanceof InvalidTimestampException
+                || (failure instanceof InvalidRecordException
+                        && String.valueOf(failure.getMessage()).contains("The timestamp should be within"));
     }
 
     /** Each client registers its version with JMX, and has no setting against it. */

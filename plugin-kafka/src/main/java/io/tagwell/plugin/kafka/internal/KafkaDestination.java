@@ -170,7 +170,7 @@ final class KafkaDestination implements Destination {
                 write.answered();
             } else if (failure instanceof RecordTooLargeException) {
                 write.reject(index, "Too large for " + topic + ": " + failure.getMessage());
-            } else if (failure instanceof InvalidRecordException) {
+            } else if (failure instanceof InvalidRecordException && !Cluster.refusesOurClock(failure)) {
                 rejectInvalid(write, index, id, topic, "Refused by " + topic + ": " + failure.getMessage());
             } else if (Thread.currentThread().equals(writer)) {
                 broken = cluster.explain(failure, topic);

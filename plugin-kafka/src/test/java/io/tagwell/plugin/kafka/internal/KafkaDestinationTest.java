@@ -209,6 +209,19 @@ class KafkaDestinationTest {
     }
 
     @Test
+    void rowsWaitWhileTheClusterRefusesTheHubsClock() throws Exception {
+        String topic = broker.newTopic(1, Map.of("message.timestamp.before.max.ms", "0"));
+        try (Sender sender = new Sender(factory, Sender.config(open, ", 'LingerMs': 100", topic, ""))) {
+            for (int last : new int[] {1, 3}) {
+                assertThatThrownBy(() -> sender.write(rows(1, last)))
+                        .isInstanceOf(SetupException.class)
+                        .hasMessageContaining("The hub's clock and the cluster's are too far apart");
+                sender.reopen();
+            }
+        }
+    }
+
+    @Test
     void aMissingTopicIsNamedAndNothingAfterItIsSent() throws Exception {
         String there = broker.newTopic();
         try (Sender sender = Sender.kafka(open, ", 'MessageTimeout': '2s'", "[topic.1]")) {
