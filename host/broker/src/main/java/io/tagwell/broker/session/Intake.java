@@ -36,7 +36,7 @@ final class Intake {
     private final Aliases aliases;
 
     /** The QoS 2 packet ids that are taken, ahead of the journal. */
-    private final Set<Integer> received;
+    private final Receipts received;
 
     /** Those of them that count against this connection's Receive Maximum. */
     private final Set<Integer> unreleased = new HashSet<>(0);
@@ -55,7 +55,7 @@ final class Intake {
         saved = session.isSaved();
         v5 = connection.protocol() == Protocol.V5;
         promised = context.limits();
-        received = new HashSet<>(session.received);
+        received = session.received.copy();
         inlet = context.storage.inlet(origin);
     }
 
@@ -65,7 +65,8 @@ final class Intake {
             return;
         }
         int qos = sent.qos().level();
-        if (qos == 2 && !received.add(packet.packetId())) {
+        String topic = connection.rights().storedTopic(sent.topic());
+        if (qos == 2 && !received.take(packet.packetId(), topic == null ? sent.topic() : topic, sent.payload())) {
             repeat(packet.packetId());
             return;
         }
@@ -87,13 +88,13 @@ final class Intake {
             inlet = context.storage.inlet(origin);
             inletFailed = false;
         }
-        store(sent, packet);
+        store(sent, topic, packet);
     }
 
-    private void store(Message sent, ClientPacket.Publish packet) {
+    /** @param topic as it is stored, or null if the client may not publish there */
+    private void store(Message sent, @Nullable String topic, ClientPacket.Publish packet) {
         String pastRate = rate.take(sent.payload().length, context.limits(), context.clock);
         String pastLimit = context.pastTopicLimit(sent.topic());
-        String topic = connection.rights().storedTopic(sent.topic());
         if (pastRate != null) {
             if (!v5 && sent.qos() != Qos.AT_MOST_ONCE) {
                 connection.stopTaking();
@@ -239,7 +240,7 @@ final class Intake {
             connection.sender().answer(Step.PUBACK, packetId, reason, text);
         } else if (sent.qos() == Qos.EXACTLY_ONCE) {
             if (v5 && reason.isFailure()) {
-                received.remove(packetId);
+                received.release(packetId);
                 unreleased.remove(packetId);
             }
             connection.sender().answer(Step.PUBREC, packetId, reason, text);
@@ -251,7 +252,7 @@ final class Intake {
         replies.new Reply(PACKET_OVERHEAD_BYTES) {
             @Override
             void answer(@Nullable String refused, @Nullable IOException failed) {
-                boolean taken = received.contains(packetId);
+                boolean taken = received.has(packetId);
                 connection
                         .sender()
                         .answer(Step.PUBREC, packetId, taken || !v5 ? Reason.SUCCESS : Reason.UNSPECIFIED_ERROR, "");
@@ -261,7 +262,7 @@ final class Intake {
 
     /** PUBCOMP lets the client use the id again, so a saved session's must be free on disk first. */
     void release(int packetId) {
-        boolean known = received.remove(packetId);
+        boolean known = received.release(packetId);
         unreleased.remove(packetId);
         Outcome reply = replies.new Reply(PACKET_OVERHEAD_BYTES) {
             @Override

@@ -4,11 +4,9 @@ import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.broker.BrokerCounter;
 import io.tagwell.store.binary.BinaryReader;
 import io.tagwell.store.binary.BinaryWriter;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One client ID's subscriptions and deliveries, with its connection if it has one. */
@@ -25,8 +23,8 @@ final class Session implements Backlog.Reader {
     /** The groups of its shared subscriptions, by the subscription's text. */
     final Map<String, SharedGroup> groups = new LinkedHashMap<>(0);
 
-    /** The packet ids of its QoS 2 messages that are stored and not yet released. */
-    final Set<Integer> received = new HashSet<>(0);
+    /** Its QoS 2 messages that are stored and not yet released. */
+    final Receipts received = new Receipts();
 
     /** The token of its first connection, and of its latest. */
     final long born;
@@ -292,7 +290,7 @@ final class Session implements Backlog.Reader {
                 .varint(leftAt)
                 .varint(missed);
         Changes.writeAll(subscriptions.all(), out, Subscription::write);
-        Changes.writeAll(received, out, (id, to) -> to.varint(id));
+        received.write(out);
         progress().write(out);
         return out.toBytes();
     }
@@ -305,7 +303,7 @@ final class Session implements Backlog.Reader {
         session.leftAt = in.varint();
         session.missed = in.varint();
         Changes.readAll(in, Subscription::read).forEach(session.subscriptions::put);
-        session.received.addAll(Changes.readAll(in, BinaryReader::smallVarint));
+        session.received.read(in);
         session.restore(Progress.read(in));
         return session;
     }

@@ -88,7 +88,10 @@ final class Sessions {
                 ? null
                 : byClientId.get(message.origin().id());
         if (sender != null) {
-            sender.received.add(message.envelope().packetId());
+            sender.received.take(
+                    message.envelope().packetId(),
+                    message.topic(),
+                    message.message().payload());
             changed(sender);
         }
     }
@@ -129,7 +132,7 @@ final class Sessions {
         } else if (change instanceof Change.Ended ended) {
             end(session, ended.at());
         } else if (change instanceof Change.Released released) {
-            session.received.remove(released.packetId());
+            session.received.release(released.packetId());
         } else if (change instanceof Change.Subscribed subscribed) {
             for (Subscription asked : subscribed.subscriptions()) {
                 session.subscribe(asked.appliedAt(sequence, session.subscriptions.get(asked.text())));

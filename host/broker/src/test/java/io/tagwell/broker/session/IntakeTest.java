@@ -123,6 +123,19 @@ class IntakeTest extends WithRig {
     }
 
     @Test
+    void aPacketIdThatOnlyTheBrokerRemembersDoesNotSwallowANewMessage() throws IOException {
+        Device watcher = v5("watcher").connect().subscribe("a", 2);
+        Device before = v3("device").connect();
+        before.offer("a", "in flight at the backup", 2);
+        before.drop();
+        rig.settle();
+        rig.crash(true);
+        v3("device").connect().publish("a", "same id", 2);
+
+        assertThat(watcher.connect().await(2)).containsExactly("in flight at the backup", "same id");
+    }
+
+    @Test
     void onlyANewClientIsDisconnectedPastTheReceiveMaximum() {
         rig.configure(Rig.OPEN_TO_ALL + ", \"Limits\": {\"ReceiveMaximum\": 3}", 0);
         Device old = v3("old").connect();
