@@ -334,6 +334,7 @@
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
       </dependency>
+      <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.10.1</version></dependency>
     </dependencies>
   </dependencyManagement>
 

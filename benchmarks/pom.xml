@@ -45,6 +45,14 @@
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-testkit</artifactId></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><scope>runtime</scope></dependency>
     <dependency><groupId>org.questdb</groupId><artifactId>questdb</artifactId><version>9.3.4</version><scope>runtime</scope></dependency>
+    <dependency>
+      <groupId>io.tagwell</groupId>
+      <artifactId>tagwell-historian-store</artifactId>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId></dependency>
   </dependencies>
 
   <build>

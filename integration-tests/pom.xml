@@ -101,6 +101,16 @@
     <!-- A Kafka broker: io.tagwell.plugin.kafka.fixture. -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-kafka</artifactId><type>test-jar</type><scope>test</scope></dependency>
     <dependency><groupId>org.apache.kafka</groupId><artifactId>kafka_2.13</artifactId><scope>test</scope></dependency>
+    <!-- The fault campaign puts a disk of its own into a copy of the distribution. -->
+    <dependency>
+      <groupId>io.tagwell</groupId>
+      <artifactId>tagwell-historian-store</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <build>

@@ -44,6 +44,7 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
     private final int brokerPort = Mosquitto.freePort();
     private final Rest rest = new Rest(url(), this::token);
     private boolean demo;
+    private Path script = Distribution.SCRIPT;
     private Path folder;
     private Process process;
 
@@ -155,6 +156,12 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
                 .environment("settings__Broker__Port", Integer.toString(brokerPort));
     }
 
+    /** Uses this {@code bin/tagwell}, of another installation, for later starts and commands. */
+    public Hub script(Path other) {
+        script = other;
+        return this;
+    }
+
     /** Starts the hub and waits until it is healthy. */
     public Hub start() {
         launch();
@@ -170,8 +177,7 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
     public Hub launch() {
         assertThat(isRunning()).as("the hub runs already").isFalse();
         try {
-            process = Distribution.command(
-                            Distribution.SCRIPT, environment, "serve", "--home", home().toString(), "--demo=" + demo)
+            process = Distribution.command(script, environment, "serve", "--home", home().toString(), "--demo=" + demo)
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(console().toFile()))
@@ -239,7 +245,7 @@ public final class Hub implements BeforeEachCallback, AfterEachCallback, AutoClo
     public Output cli(String... args) throws IOException, InterruptedException {
         String[] all = Stream.concat(Stream.of(args), Stream.of("--home", home().toString()))
                 .toArray(String[]::new);
-        return Output.of(Distribution.command(Distribution.SCRIPT, environment, all));
+        return Output.of(Distribution.command(script, environment, all));
     }
 
     /** All that the hub has printed, in every run. */
