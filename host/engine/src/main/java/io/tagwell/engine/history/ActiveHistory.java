@@ -34,7 +34,7 @@ public final class ActiveHistory {
         History open() throws IOException;
     }
 
-    interface Change<T> {
+    interface Use<T> {
         T apply(History store) throws IOException;
     }
 
@@ -232,7 +232,7 @@ public final class ActiveHistory {
     }
 
     /** For a change that does not come through the journal, which a move would miss. */
-    <T> T change(Change<T> change) throws IOException {
+    <T> T change(Use<T> change) throws IOException {
         changes.readLock().lock();
         try {
             if (moveAfter != Long.MAX_VALUE) {

@@ -46,12 +46,12 @@ record HistoryView(ActiveHistory active) implements History {
 
     @Override
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
-        return active.get().read(series, fromMicros, toMicros, allVersions);
+        return ask(store -> store.read(series, fromMicros, toMicros, allVersions));
     }
 
     @Override
     public List<Summary> summarize(int series, long[] boundaries) throws IOException {
-        return active.get().summarize(series, boundaries);
+        return ask(store -> store.summarize(series, boundaries));
     }
 
     @Override
@@ -70,7 +70,7 @@ record HistoryView(ActiveHistory active) implements History {
 
     @Override
     public List<Expiring> expiring(Retention retention) throws IOException {
-        return active.get().expiring(retention);
+        return ask(store -> store.expiring(retention));
     }
 
     @Override
@@ -91,6 +91,19 @@ record HistoryView(ActiveHistory active) implements History {
     @Override
     public void addExpired(List<ExpiredDay> days) throws IOException {
         change(store -> store.addExpired(days));
+    }
+
+    /** A store that a switch closes under the question leaves it to the next. */
+    private <T> T ask(ActiveHistory.Use<T> question) throws IOException {
+        History store = active.get();
+        try {
+            return question.apply(store);
+        } catch (IOException e) {
+            if (store.equals(active.peek())) {
+                throw e;
+            }
+            return question.apply(active.get());
+        }
     }
 
     private void change(Work work) throws IOException {
@@ -132,7 +145,7 @@ record HistoryView(ActiveHistory active) implements History {
             return commit(unused -> staged.commitAll());
         }
 
-        private long commit(ActiveHistory.Change<Long> commit) throws IOException {
+        private long commit(ActiveHistory.Use<Long> commit) throws IOException {
             return active.change(now -> {
                 if (!now.equals(store)) {
                     throw new IOException("History has changed its store since the import began. Try again");

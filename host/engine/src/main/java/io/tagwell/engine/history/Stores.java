@@ -283,10 +283,10 @@ public final class Stores implements AutoCloseable {
         String sealed = seal(wanted);
         PostgresSettings.Address address = wanted.map(PostgresSettings::address).orElse(null);
         History embedded = address == null ? active.openEmbedded() : null;
+        link.close();
+        reconnect = Deadline.in(Duration.ZERO);
         active.save(record -> record.at(address, sealed), new Changes());
         inUse = wanted.orElse(null);
-        reconnect = Deadline.in(Duration.ZERO);
-        link.close();
         if (embedded != null) {
             mover.serve(embedded);
         }
