@@ -22,7 +22,7 @@ class DiskTest {
     Path folder;
 
     static List<Disk> disks() {
-        return List.of(new LocalDisk(), new SimulatedDisk(1));
+        return List.of(new LocalDisk(), new WindowsDisk(), new SimulatedDisk(1));
     }
 
     @ParameterizedTest

@@ -78,6 +78,7 @@ public final class Configuration implements AutoCloseable {
     /** Creates the folders and files that are missing, and reads them. No fault within a file makes this fail. */
     public static Configuration open(
             Path home, Map<String, String> environment, Plugins plugins, Events events, Disk disk) throws IOException {
+        disk.createDirectories(home.resolve("config"));
         disk.createDirectories(home.resolve("config/model"));
         disk.createDirectories(home.resolve("deploy"));
         ConfigFiles files = new ConfigFiles(home, environment, plugins, disk);

@@ -73,7 +73,7 @@ final class HomeBackup {
 
     private String placeOfHistory(Path folder, String setting) {
         if (!Path.of(setting).isAbsolute() && folder.startsWith(home) && !folder.equals(home)) {
-            return home.relativize(folder).toString();
+            return nameOf(folder);
         }
         backup.note("History is restored to " + USUAL_HISTORY + ", not to " + setting + ". Before the restored hub"
                 + " starts, remove Historian:Path, or move the folder to an unused place and name that.");
@@ -120,8 +120,13 @@ final class HomeBackup {
         });
     }
 
+    /** With slashes, whatever the system. */
+    private String nameOf(Path path) {
+        return home.relativize(path).toString().replace(home.getFileSystem().getSeparator(), "/");
+    }
+
     private void add(Path file, long modifiedMillis) throws IOException {
-        String name = home.relativize(file).toString();
+        String name = nameOf(file);
         if (added.add(name)) {
             OpenFiles one = new OpenFiles();
             one.add(name, disk.read(file));

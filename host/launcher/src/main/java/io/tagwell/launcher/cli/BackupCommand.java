@@ -11,6 +11,9 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,18 +42,19 @@ final class BackupCommand implements Callable<Integer> {
             throw new IOException("There is no folder " + folder + ".");
         }
         RestClient client = hub.connect();
-        // Only its owner can read a temporary file.
-        Path partial = Files.createTempFile(folder, ".tagwell-backup-", ".partial");
+        Path partial = PrivateFiles.createFile(folder.resolve(".tagwell-backup-" + UUID.randomUUID() + ".partial"));
         partial.toFile().deleteOnExit();
         try {
             download(client, partial);
+            List<String> report = new ArrayList<>();
             try (BackupFile backup = BackupFile.open(partial, "Nothing was saved. What the hub sent")) {
-                Durable.move(partial, target);
-                PrintWriter out = hub.commandLine().getOut();
-                out.println(Printable.escape(
-                        "Saved " + backup.describe() + " in " + given + " (" + Files.size(target) + " bytes)."));
-                backup.notes().forEach(note -> out.println(Printable.escape(note)));
+                report.add("Saved " + backup.describe() + " in " + given + " (" + Files.size(partial) + " bytes).");
+                report.addAll(backup.notes());
             }
+            // Windows does not rename an open zip.
+            Durable.move(partial, target);
+            PrintWriter out = hub.commandLine().getOut();
+            report.forEach(line -> out.println(Printable.escape(line)));
         } finally {
             Files.deleteIfExists(partial);
         }

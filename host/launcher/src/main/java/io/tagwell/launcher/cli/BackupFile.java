@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tagwell.launcher.service.BackupWriter;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -106,7 +107,10 @@ final class BackupFile implements Closeable {
     }
 
     private static boolean staysInside(String name) {
+        // On Windows, a backslash or a drive's letter would lead out of the home.
+        boolean windows = File.separatorChar == '\\';
         return name.indexOf('\0') < 0
+                && !(windows && (name.contains("\\") || name.contains(":")))
                 && List.of(name.split("/", -1)).stream().noneMatch(List.of("", ".", "..")::contains);
     }
 

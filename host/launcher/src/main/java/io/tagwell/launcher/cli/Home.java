@@ -1,8 +1,10 @@
 package io.tagwell.launcher.cli;
 
+import io.tagwell.launcher.text.Causes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -52,17 +54,46 @@ record Home(Path root) {
     /** Creates the folders and takes the home for this process, until the result is closed or the process ends. */
     Closeable claim() throws IOException {
         refuseHalfRestored();
-        for (Path folder : List.of(data(), deploy(), logs(), root.resolve("config"))) {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-            }
+        FileChannel lock;
+        try {
+            prepare();
+            lock = FileChannel.open(data().resolve("hub.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw new IOException(
+                    "The home " + root + " cannot be written by " + System.getProperty("user.name") + " ("
+                            + Causes.of(e) + "). Mend that, or choose another --home.",
+                    e);
         }
-        FileChannel lock =
-                FileChannel.open(data().resolve("hub.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
             throw new IOException("Another hub is running on " + root + ". Stop it, or choose another --home.");
         }
         return lock;
+    }
+
+    private void prepare() throws IOException {
+        if (!Files.isDirectory(root)) {
+            Files.createDirectories(root);
+        }
+        for (Path folder : List.of(data(), deploy(), logs(), root.resolve("config"))) {
+            if (!Files.isDirectory(folder)) {
+                makeFolder(folder);
+            }
+        }
+        // A run by root leaves files that the usual user cannot write, and the log would fail in silence.
+        for (Path path : List.of(data(), logs(), logs().resolve("tagwell.log"))) {
+            if (Files.exists(path)) {
+                path.getFileSystem().provider().checkAccess(path, AccessMode.WRITE);
+            }
+        }
+    }
+
+    /** On Windows every user may write to most new folders, and what is in deploy/ runs with the hub's rights. */
+    private static void makeFolder(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectories(folder);
+        } else {
+            PrivateFiles.createFolder(folder);
+        }
     }
 }

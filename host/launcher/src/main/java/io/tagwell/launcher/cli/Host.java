@@ -31,6 +31,7 @@ final class Host implements Launch {
     private final Container container;
     private final Deployer deployer;
     private final CompletableFuture<String> aborted = new CompletableFuture<>();
+    private volatile boolean keepsSecrets;
 
     /** The bundle cache and the deployer's state go into {@code workFolder}. */
     Host(Installation installation, Home home, Path workFolder, Purpose purpose) throws IOException {
@@ -40,6 +41,11 @@ final class Host implements Launch {
         container = new Container(this, workFolder.resolve("cache"));
         deployer = new Deployer(container.context(), home.deploy(), workFolder.resolve("plugins"), PLUGIN_DEADLINE);
         container.context().registerService(Deployment.class, deployer, null);
+    }
+
+    /** Standard output is no terminal but a log that others read, so {@link #tell} shows nothing. */
+    void keepSecrets() {
+        keepsSecrets = true;
     }
 
     /** Returns once the plugins are loaded, or throws as soon as a bundle aborts. */
@@ -117,7 +123,9 @@ final class Host implements Launch {
 
     @Override
     public void tell(String line) {
-        Logging.consoleOnly(line);
+        if (!keepsSecrets) {
+            Logging.consoleOnly(line);
+        }
     }
 
     @Override

@@ -31,7 +31,8 @@ import picocli.CommandLine.Command;
             ClientCommand.class,
             UserCommand.class,
             HistoryCommand.class,
-            ImportCommand.class
+            ImportCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     private Main() {}

@@ -1,6 +1,5 @@
 package io.tagwell.launcher.cli;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
@@ -12,20 +11,14 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** Unpacks a backup into an empty home: all of it, or nothing. */
 final class Restore {
-    private static final FileAttribute<?> PRIVATE_FILE = permissions("rw-------");
-    private static final FileAttribute<?> PRIVATE_FOLDER = permissions("rwx------");
-
     /** Every file and folder that it has made, the newest first. */
     private final Deque<Path> made = new ArrayDeque<>();
 
@@ -94,8 +87,8 @@ final class Restore {
 
     private void write(Path file, BackupFile.Entry entry, InputStream content) throws IOException {
         makeFolder(requireNonNull(file.getParent()));
-        try (FileChannel out = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), PRIVATE_FILE)) {
-            made.push(file);
+        made.push(PrivateFiles.createFile(file));
+        try (FileChannel out = FileChannel.open(file, WRITE)) {
             if (out.transferFrom(Channels.newChannel(content), 0, entry.bytes()) != entry.bytes()
                     || content.read() >= 0) {
                 throw new IOException("the entry " + entry.name() + " does not have the size that it states");
@@ -108,7 +101,7 @@ final class Restore {
     private void makeFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             makeFolder(requireNonNull(folder.getParent()));
-            made.push(Files.createDirectory(folder, PRIVATE_FOLDER));
+            made.push(PrivateFiles.createFolder(folder));
         }
     }
 
@@ -117,9 +110,5 @@ final class Restore {
         while (!made.isEmpty()) {
             Files.deleteIfExists(made.pop());
         }
-    }
-
-    private static FileAttribute<?> permissions(String text) {
-        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
     }
 }

@@ -31,6 +31,11 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--debug", description = "Also log Tagwell's debug messages.")
     private boolean debug;
 
+    @Option(
+            names = "--no-sign-in-link",
+            description = "Do not print the link that makes the first administrator: for when the output is collected.")
+    private boolean noSignInLink;
+
     @Override
     public Integer call() throws IOException {
         Installation installation = Installation.current();
@@ -53,6 +58,9 @@ final class ServeCommand implements Callable<Integer> {
         Logger log = LoggerFactory.getLogger("io.tagwell.Tagwell");
         log.info("Starting Tagwell {} on Java {}, home {}", Installation.version(), Runtime.version(), home.root());
         Host host = new Host(installation, home, home.data(), demo ? Host.Purpose.DEMO : Host.Purpose.SERVE);
+        if (noSignInLink) {
+            host.keepSecrets();
+        }
         AtomicBoolean ending = new AtomicBoolean();
         Runnable onSignal = () -> {
             if (ending.compareAndSet(false, true)) {

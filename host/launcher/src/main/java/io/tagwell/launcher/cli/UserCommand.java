@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -74,10 +75,18 @@ final class UserCommand {
         @Mixin
         private HubOptions hub = new HubOptions();
 
+        @Option(names = "--json", description = "Print the hub's whole reply as JSON.")
+        private boolean json;
+
         @Override
         public Integer call() throws IOException {
-            JsonNode users = hub.connect().get(ROUTE, Map.of(), "users").path("users");
-            new Layout(hub.commandLine().getOut()).list("Users", users, KEYS);
+            JsonNode reply = hub.connect().get(ROUTE, Map.of(), "users");
+            PrintWriter out = hub.commandLine().getOut();
+            if (json) {
+                out.println(Printable.escape(reply.toString()));
+            } else {
+                new Layout(out).list("Users", reply.path("users"), KEYS);
+            }
             return 0;
         }
     }

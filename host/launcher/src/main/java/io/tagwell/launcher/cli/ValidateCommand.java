@@ -2,6 +2,9 @@ package io.tagwell.launcher.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.launcher.framework.Installation;
 import io.tagwell.launcher.log.Logging;
 import io.tagwell.launcher.service.Deployment;
@@ -31,21 +34,29 @@ final class ValidateCommand implements Callable<Integer> {
     @Option(names = "--home", paramLabel = "DIR", description = "The home folder (default: ./var).")
     private Path homeFolder = Path.of(Home.DEFAULT);
 
+    @Option(names = "--json", description = "Print the findings as JSON.")
+    private boolean json;
+
     @Override
     public Integer call() throws IOException {
         Home home = new Home(homeFolder);
         if (!Files.isDirectory(home.root())) {
             throw new IOException("There is no home folder at " + home.root() + ".");
         }
-        return validate(home, requireNonNull(command).commandLine().getOut());
+        PrintWriter out = requireNonNull(command).commandLine().getOut();
+        return json ? reportAsJson(findings(home), out) : validate(home, out);
     }
 
     /** Prints the findings, and gives the exit code. */
     static int validate(Home home, PrintWriter out) throws IOException {
+        return report(findings(home), out);
+    }
+
+    private static List<Finding> findings(Home home) throws IOException {
         Logging.errorsOnly();
         Path scratch = Files.createTempDirectory("tagwell-validate");
         try {
-            return report(findings(home, scratch), out);
+            return findings(home, scratch);
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
@@ -73,6 +84,21 @@ final class ValidateCommand implements Callable<Integer> {
         } finally {
             host.stop();
         }
+    }
+
+    private static int reportAsJson(List<Finding> findings, PrintWriter out) {
+        boolean valid = findings.stream().noneMatch(Finding::error);
+        ObjectNode report = JsonNodeFactory.instance.objectNode().put("valid", valid);
+        ArrayNode list = report.putArray("findings");
+        for (Finding finding : findings) {
+            list.addObject()
+                    .put("severity", finding.error() ? "error" : "warning")
+                    .put("file", finding.file())
+                    .put("path", finding.path())
+                    .put("message", finding.message());
+        }
+        out.println(Printable.escape(report.toString()));
+        return valid ? 0 : 1;
     }
 
     static int report(List<Finding> findings, PrintWriter out) {

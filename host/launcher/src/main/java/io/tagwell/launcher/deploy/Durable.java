@@ -1,5 +1,9 @@
 package io.tagwell.launcher.deploy;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -7,7 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
+import java.util.UUID;
 
 /** Changes to files that survive a power cut once they return. */
 public final class Durable {
@@ -35,8 +39,20 @@ public final class Durable {
     }
 
     public static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+        try (FileChannel channel = openToSync(path)) {
             channel.force(true);
         }
+    }
+
+    /** Windows syncs only a file that is open for writing. A new one takes the earlier changes of names with it. */
+    private static FileChannel openToSync(Path path) throws IOException {
+        if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return FileChannel.open(path, READ);
+        }
+        if (Files.isDirectory(path)) {
+            Path mark = path.resolve("." + UUID.randomUUID() + ".sync.tmp");
+            return FileChannel.open(mark, CREATE_NEW, WRITE, DELETE_ON_CLOSE);
+        }
+        return FileChannel.open(path, WRITE);
     }
 }

@@ -87,6 +87,16 @@ class ClientCommandsTest {
     }
 
     @Test
+    void listsAsJsonAreTheHubsReplies() {
+        String users = "{\"users\":[{\"name\":\"ann\",\"role\":\"viewer\"}]}";
+        String clients = "{\"clients\":[{\"id\":\"plc\"}]}";
+        answer(users, clients);
+        assertThat(run("user", "list", "--json")).isZero();
+        assertThat(run("client", "list", "--json")).isZero();
+        assertThat(out.toString().lines()).containsExactly(users, clients);
+    }
+
+    @Test
     void historyStopsAtItsLimitAndSaysWhereToGoOn() {
         answer(FIRST_PAGE);
         assertThat(run("history", "--topic", "t", "--limit", "1", "--json")).isZero();

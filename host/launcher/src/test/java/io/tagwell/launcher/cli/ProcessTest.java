@@ -3,6 +3,8 @@ package io.tagwell.launcher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tagwell.launcher.fixture.EngineActivator;
 import io.tagwell.launcher.fixture.ProbeActivator;
 import io.tagwell.launcher.fixture.TestJar;
@@ -127,6 +129,13 @@ class ProcessTest {
                         "1 error, 1 warning.");
         assertThat(failed.err()).isEmptyFile();
         assertThat(root.resolve("tmp")).isEmptyDirectory();
+
+        Run json = tagwell("validate", "--json");
+        assertThat(json.exitCode()).isOne();
+        JsonNode report = new ObjectMapper().readTree(json.out().toFile());
+        assertThat(report.path("valid").asBoolean(true)).isFalse();
+        assertThat(report.findValuesAsText("severity")).containsExactly("error", "warning");
+        assertThat(report.at("/findings/1/path").asText()).isEqualTo("bridges:a:Qos");
     }
 
     private void installRest(String behaviour) throws IOException {
@@ -145,7 +154,7 @@ class ProcessTest {
         return hub;
     }
 
-    private Run tagwell(String command) throws IOException {
+    private Run tagwell(String command, String... options) throws IOException {
         Path out = Files.createTempFile(root, "out", ".txt");
         Path err = Files.createTempFile(root, "err", ".txt");
         ProcessBuilder builder = new ProcessBuilder(
@@ -159,6 +168,7 @@ class ProcessTest {
                 command,
                 "--home",
                 home.toString());
+        builder.command().addAll(List.of(options));
         if (Runtime.version().feature() >= 23) {
             builder.command().add(1, "--sun-misc-unsafe-memory-access=allow");
         }

@@ -77,8 +77,9 @@ public final class Metrics {
     }
 
     private void sources(List<SourceStatus> all) {
-        new Family<>("source", all, SourceStatus::id)
-                .gauge("up", "1 while it is running.", source -> up(source.condition()));
+        Family<SourceStatus> family = new Family<>("source", all, SourceStatus::id);
+        family.gauge("up", "1 while it is running.", each -> up(each.condition()));
+        family.gauge("stopped", "1 while it is not meant to run.", each -> stopped(each.condition()));
         CounterWithCallback.builder()
                 .name(PREFIX + "source_events")
                 .help("A source's counters, such as stored and refused.")
@@ -91,6 +92,7 @@ public final class Metrics {
     private void destinations(List<DestinationStatus> all) {
         Family<DestinationStatus> family = new Family<>("destination", all, DestinationStatus::id);
         family.gauge("up", "1 while it is running.", each -> up(each.condition()));
+        family.gauge("stopped", "1 while it is not meant to run.", each -> stopped(each.condition()));
         family.gauge("backlog_messages", "Messages that are not confirmed.", DestinationStatus::backlog);
         family.gauge(
                 "backlog_age_seconds",
@@ -125,6 +127,10 @@ public final class Metrics {
 
     private static double up(Condition condition) {
         return condition.status() == Status.RUNNING ? 1 : 0;
+    }
+
+    private static double stopped(Condition condition) {
+        return condition.status() == Status.STOPPED ? 1 : 0;
     }
 
     private void gauge(String name, String help, long value) {

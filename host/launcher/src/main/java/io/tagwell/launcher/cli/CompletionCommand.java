@@ -1,0 +1,23 @@
+package io.tagwell.launcher.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "completion",
+        description = "Prints a completion script for bash and zsh. To use it: source <(tagwell completion)")
+final class CompletionCommand implements Runnable {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Override
+    public void run() {
+        CommandSpec root = requireNonNull(command).root();
+        root.commandLine().getOut().print(AutoComplete.bash(root.name(), root.commandLine()));
+    }
+}
