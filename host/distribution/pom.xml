@@ -10,7 +10,7 @@
   <artifactId>tagwell-distribution</artifactId>
   <packaging>pom</packaging>
   <name>Tagwell distribution</name>
-  <description>The archive that users install.</description>
+  <description>The archive and the Debian package that users install.</description>
 
   <!--
     Exactly these jars are shipped; what they depend on is not, unless it is listed too.
@@ -84,7 +84,10 @@
                     <include>tagwell/docs/**</include>
                     <include>tagwell/lib/**</include>
                     <include>tagwell/plugins/**</include>
+                    <include>tagwell/monitoring/**</include>
                     <include>tagwell-*.tar.gz</include>
+                    <include>tagwell_*.deb</include>
+                    <include>*.changes</include>
                   </includes>
                 </fileset>
               </filesets>
@@ -102,7 +105,7 @@
         <executions>
           <execution>
             <id>folder</id>
-            <phase>package</phase>
+            <phase>prepare-package</phase>
             <goals><goal>single</goal></goals>
             <configuration>
               <finalName>tagwell</finalName>
@@ -120,10 +123,101 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The notices and the SBOM: written into the folder, before the archive is made of it. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <goals><goal>compile</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>inventory</id>
+            <phase>prepare-package</phase>
+            <goals><goal>java</goal></goals>
+            <configuration>
+              <mainClass>io.tagwell.distribution.Inventory</mainClass>
+              <arguments>
+                <argument>${project.basedir}</argument>
+                <argument>${settings.localRepository}</argument>
+                <argument>${project.version}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- With -Dquick, ask for it by -Pdeb. -->
+    <profile>
+      <id>deb</id>
+      <activation>
+        <property><name>!quick</name></property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.15</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>jdeb</goal></goals>
+                <configuration>
+                  <deb>[[buildDir]]/tagwell_[[version]]_all.deb</deb>
+                  <controlDir>${project.basedir}/src/main/deb/control</controlDir>
+                  <skipPOMs>false</skipPOMs>
+                  <attach>false</attach>
+                  <dataSet>
+                    <data>
+                      <type>directory</type><src>${project.build.directory}/tagwell</src>
+                      <includes>*.md, LICENSE, THIRD-PARTY.txt, sbom.cdx.json, bundles/**, console/**, demo/**, docs/**, lib/**, monitoring/**, plugins/**, repository/**</includes>
+                      <mapper><type>perm</type><prefix>/usr/share/tagwell</prefix></mapper>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.build.directory}/tagwell/bin/tagwell</src><dst>/usr/share/tagwell/bin/tagwell</dst>
+                      <mapper><type>perm</type><filemode>755</filemode></mapper>
+                    </data>
+                    <data>
+                      <type>link</type><symlink>true</symlink>
+                      <linkName>/usr/bin/tagwell</linkName><linkTarget>../share/tagwell/bin/tagwell</linkTarget>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.basedir}/src/main/deb/tagwell.service</src><dst>/lib/systemd/system/tagwell.service</dst>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.basedir}/src/main/deb/sysusers.conf</src><dst>/usr/lib/sysusers.d/tagwell.conf</dst>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.basedir}/src/main/deb/default</src><dst>/etc/default/tagwell</dst>
+                      <mapper><type>perm</type><filemode>600</filemode></mapper>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.basedir}/src/main/deb/completion</src><dst>/usr/share/bash-completion/completions/tagwell</dst>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.basedir}/src/main/deb/copyright</src><dst>/usr/share/doc/tagwell/copyright</dst>
+                    </data>
+                    <data>
+                      <type>file</type><src>${project.basedir}/src/main/deb/lintian-overrides</src><dst>/usr/share/lintian/overrides/tagwell</dst>
+                    </data>
+                  </dataSet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>lint</id>
       <activation>

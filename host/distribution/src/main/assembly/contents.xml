@@ -12,8 +12,15 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
+        <include>LICENSE</include>
         <include>docs/**</include>
       </includes>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/monitoring</directory>
+      <outputDirectory>monitoring</outputDirectory>
     </fileSet>
     <fileSet>
       <directory>../console/target/console</directory>

@@ -35,6 +35,7 @@ class ArchitectureIT {
             Map.entry("mqtt", List.of("api")),
             Map.entry("plugin", List.of("api", "mqtt", "http")),
             Map.entry("launcher", List.of()),
+            Map.entry("distribution", List.of()),
             Map.entry("engine", List.of("api", "runtime", "store", "launcher.service")),
             Map.entry("broker", List.of("api", "runtime", "store", "engine", "launcher.service")),
             Map.entry("demo", List.of("api", "store", "mqtt", "engine", "launcher.service")),

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,33 +18,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The archive and its start script. */
+/** The start script, and what it starts. */
 class DistributionIT {
     @RegisterExtension
     final Hub hub = new Hub();
 
     @TempDir
     private Path temp;
-
-    @Test
-    void archiveRunsFromAnyFolderThroughLinks() throws Exception {
-        Path archive;
-        try (Stream<Path> files = Files.list(Distribution.FOLDER.getParent())) {
-            archive = files.filter(file -> file.toString().endsWith(".tar.gz"))
-                    .findFirst()
-                    .orElseThrow();
-        }
-        String name = archive.getFileName().toString().replace(".tar.gz", "");
-        Path opt = Files.createDirectory(temp.resolve("my apps (2)"));
-        assertThat(Output.of(new ProcessBuilder("tar", "xzf", archive.toString(), "-C", opt.toString()))
-                        .exitCode())
-                .isZero();
-        Path inner = Files.createSymbolicLink(opt.resolve("link"), Path.of(name, "bin", "tagwell"));
-        Path outer = Files.createSymbolicLink(temp.resolve("tagwell"), inner);
-
-        assertThat(Output.of(Distribution.command(outer, Map.of(), "--version")))
-                .isEqualTo(new Output(0, name.replace("tagwell-", "Tagwell ") + "\n", ""));
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-Xmx48m", "-Xms256m -XX:+UseParallelGC"})

@@ -1,6 +1,10 @@
 package io.tagwell.it.harness;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -17,6 +21,26 @@ public final class Distribution {
     /** A shipped plugin, such as {@code mqtt}. */
     public static Path plugin(String name) {
         return FOLDER.resolve("plugins/tagwell-plugin-" + name + ".jar");
+    }
+
+    /** The archive or the Debian package, by its ending. */
+    public static Path packed(String ending) throws IOException {
+        try (Stream<Path> files = Files.list(FOLDER.getParent())) {
+            return files.filter(file -> file.toString().endsWith(ending))
+                    .findFirst()
+                    .orElseThrow(() -> new NoSuchFileException("The build has left no " + ending));
+        }
+    }
+
+    /** The files of an installation, by their paths from it, without a home that someone has made there. */
+    public static List<String> filesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(Files::isRegularFile)
+                    .map(file -> folder.relativize(file).toString())
+                    .filter(name -> !name.startsWith("var"))
+                    .sorted()
+                    .toList();
+        }
     }
 
     /** A command on the tests' own Java, free of any setting in the developer's environment. */

@@ -29,6 +29,8 @@ public final class Logging {
         // Libraries stay at INFO: below it, some of them log whole requests, credentials included.
         context.getLogger("io.tagwell").setLevel(debug ? Level.DEBUG : Level.INFO);
         context.getLogger("org.eclipse.jetty").setLevel(Level.WARN);
+        // It warns on a machine with no network card, over an id that only has to be unique in this process.
+        context.getLogger("io.netty.util.internal.MacAddressUtil").setLevel(Level.ERROR);
         // It lists its settings at every connection, and warns several times a second of what the status already says.
         context.getLogger("org.apache.kafka").setLevel(Level.ERROR);
         attach(context, rotating(context, folder, FILE_BYTES));
