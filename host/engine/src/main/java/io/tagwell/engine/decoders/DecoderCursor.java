@@ -57,8 +57,8 @@ final class DecoderCursor {
         return new DecoderCursor(hub, found.format(), found.sequence());
     }
 
-    static DecoderCursor create(HubServices hub, String format) throws IOException {
-        DecoderCursor cursor = hub.router().paused(now -> new DecoderCursor(hub, format, now));
+    static DecoderCursor create(HubServices hub, String format, boolean fromOldest) throws IOException {
+        DecoderCursor cursor = hub.router().paused(now -> new DecoderCursor(hub, format, fromOldest ? 0 : now));
         try {
             cursor.save(cursor.feed.cursor(), 0, new byte[0]);
         } catch (IOException e) {

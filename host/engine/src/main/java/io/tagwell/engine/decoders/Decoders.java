@@ -54,6 +54,7 @@ public final class Decoders {
     private final HubServices hub;
     private final Plugins plugins;
     private final Sources sources;
+    private final boolean cursorsMayBeLost;
     private final Map<String, Slot> slots = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private Set<String> named = Set.of();
     private volatile HubSettings settings = HubSettings.DEFAULTS;
@@ -62,7 +63,9 @@ public final class Decoders {
 
     private volatile boolean storing = true;
 
-    public Decoders(HubServices hub, Plugins plugins, Sources sources) throws IOException {
+    /** @param cursorsMayBeLost whether a format without a cursor is to begin with all that the journal has */
+    public Decoders(HubServices hub, Plugins plugins, Sources sources, boolean cursorsMayBeLost) throws IOException {
+        this.cursorsMayBeLost = cursorsMayBeLost;
         this.hub = hub;
         this.plugins = plugins;
         this.sources = sources;
@@ -91,8 +94,8 @@ public final class Decoders {
 
     /** Keeps a format's messages for a plugin that is yet to be seen, unless its cursor has been discarded. */
     public synchronized void expect(String format) throws IOException {
-        if (!DecoderCursor.hasExisted(hub.state(), format)) {
-            add(DecoderCursor.create(hub, format));
+        if (!slots.containsKey(format) && (cursorsMayBeLost || !DecoderCursor.hasExisted(hub.state(), format))) {
+            add(DecoderCursor.create(hub, format, cursorsMayBeLost));
             slots.values().forEach(this::run);
         }
     }
@@ -117,7 +120,7 @@ public final class Decoders {
         }
         for (String format : formats) {
             if (!slots.containsKey(format)) {
-                add(DecoderCursor.create(hub, format));
+                add(DecoderCursor.create(hub, format, cursorsMayBeLost));
             }
         }
         slots.values().forEach(this::run);

@@ -34,9 +34,13 @@ public final class Deliveries {
     private final Surroundings around;
     private final HubServices hub;
     private final Map<String, Outlet> outlets = new ConcurrentSkipListMap<>();
+    /** From a start that found damage, until each subscription of the configuration has a cursor again. */
+    private boolean cursorsMayBeLost;
 
     /** Opens every stored cursor, so that the journal keeps their backlogs whatever the configuration says. */
-    public Deliveries(HubServices hub, Historian historian, long heapBytes) throws IOException {
+    public Deliveries(HubServices hub, Historian historian, long heapBytes, boolean cursorsMayBeLost)
+            throws IOException {
+        this.cursorsMayBeLost = cursorsMayBeLost;
         this.hub = hub;
         around = new Surroundings(hub, historian, heapBytes);
         around.followModels();
@@ -69,7 +73,7 @@ public final class Deliveries {
         Map<Outlet, IOException> failures = new HashMap<>();
         for (Outlet outlet : outlets.values()) {
             try {
-                outlet.begin(wanted.get(outlet.id()), config.recordsKnown(), through);
+                outlet.begin(wanted.get(outlet.id()), config.recordsKnown(), through, cursorsMayBeLost);
             } catch (IOException e) {
                 failures.put(outlet, e);
             }
@@ -90,6 +94,7 @@ public final class Deliveries {
         if (!failures.isEmpty()) {
             throw failures.values().iterator().next();
         }
+        cursorsMayBeLost &= !config.recordsKnown();
     }
 
     private void retireIfEmpty(Outlet outlet) throws IOException {

@@ -72,8 +72,9 @@ final class Outlet {
      *
      * @param next null if the configuration has no such record
      * @param through what a subscription that has left the configuration may still send
+     * @param withPast whether a subscription that has no cursor is also to get all that the journal still has
      */
-    void begin(@Nullable DestinationConfig next, boolean known, long through) throws IOException {
+    void begin(@Nullable DestinationConfig next, boolean known, long through, boolean withPast) throws IOException {
         config = next;
         recordsKnown = known;
         Pump running = pump;
@@ -85,7 +86,9 @@ final class Outlet {
         for (DestinationConfig.Entry entry : entries()) {
             Selection selection = entry.selection();
             if (selection != null && !flows.containsKey(entry.name())) {
-                flows.put(entry.name(), SubscriptionFlow.create(around, id, entry.name(), selection, addressUsers));
+                flows.put(
+                        entry.name(),
+                        SubscriptionFlow.create(around, id, entry.name(), selection, addressUsers, withPast));
             }
         }
     }

@@ -193,8 +193,8 @@ public final class Engine implements Closeable {
                 events,
                 setup.clock());
         sources = new Sources(services);
-        decoders = new Decoders(services, plugins, sources);
-        deliveries = new Deliveries(services, historian, setup.heapBytes());
+        decoders = new Decoders(services, plugins, sources, storage.stateDamaged());
+        deliveries = new Deliveries(services, historian, setup.heapBytes(), storage.stateDamaged());
     }
 
     /** Recovers what is stored, and puts the configuration in force. */
@@ -225,6 +225,10 @@ public final class Engine implements Closeable {
         }
         engine.restored = restored.orElse(null);
         engine.attempt("finish an import", engine.imports::settleInterrupted);
+        if (storage.stateDamaged()) {
+            // No rule names this format, so applying the configuration would not give it its cursor back.
+            engine.expectDecoder(SparkplugSettings.FORMAT);
+        }
         engine.apply(config);
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
         engine.every("watch the disk", engine.keeper::watchDisk);

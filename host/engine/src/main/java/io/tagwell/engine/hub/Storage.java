@@ -28,6 +28,7 @@ import io.tagwell.store.state.LogStateStore;
 import io.tagwell.store.state.StateStore;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -36,9 +37,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Everything under {@code data/} that keeps the promise, opened and recovered in the order in which it depends. */
+/**
+ * Everything under {@code data/} that keeps the promise, opened and recovered in the order in which it depends.
+ *
+ * @param stateDamaged whether this start found some of the state store gone, so that a reader without a cursor may have had one
+ */
 record Storage(
         StateStore state,
+        boolean stateDamaged,
         SeriesDictionary dictionary,
         CurrentValues values,
         ActiveHistory active,
@@ -78,7 +84,12 @@ record Storage(
             report.damaged(damage);
         });
         opened.push(names);
-        StateStore state = LogStateStore.open(disk, setup.data().resolve("state"), report);
+        Path stateFolder = setup.data().resolve("state");
+        AtomicBoolean stateDamaged = new AtomicBoolean(disk.exists(setup.journal()) && !disk.exists(stateFolder));
+        StateStore state = LogStateStore.open(disk, stateFolder, damage -> {
+            stateDamaged.set(true);
+            report.damaged(damage);
+        });
         opened.push(state);
         SeriesDictionary dictionary = SeriesDictionary.open(names, (long) (setup.heapBytes() * SERIES_HEAP_SHARE));
         CurrentValues values = CurrentValues.open(dictionary, state);
@@ -117,7 +128,7 @@ record Storage(
                 || (dictionary.topicCount() == 0 && history.stats().files() > 0)) {
             dictionary.skipPossiblyUsedIds();
         }
-        return new Storage(state, dictionary, values, active, journal, opened);
+        return new Storage(state, stateDamaged.get(), dictionary, values, active, journal, opened);
     }
 
     History history() {

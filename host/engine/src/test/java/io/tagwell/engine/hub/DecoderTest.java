@@ -96,6 +96,21 @@ class DecoderTest {
     }
 
     @Test
+    void waitingMessagesOutliveEveryCopyOfTheCursor() throws IOException {
+        try (Rig rig = rig(1)) {
+            rig.publish("in", "5");
+            rig.publish("in", "6");
+            rig.engine.historian().seal();
+            rig.restartWithDamageTo("decoder/");
+            rig.plugins.addDecoder(new Totals(), 1);
+            rig.apply();
+
+            eventually(() -> rig.history("sum/a", "total", true).size() >= 2);
+            assertThat(rig.history("sum/a", "total", true)).containsExactly("5", "11");
+        }
+    }
+
+    @Test
     void thinningKeepsPayloadsForTheDecoderAndThenItsRowsForASubscriptionThatTurnsRaw() throws IOException {
         try (Rig rig = rig(1)) {
             rig.destination("d", null, Rig.rows("sum/a"));

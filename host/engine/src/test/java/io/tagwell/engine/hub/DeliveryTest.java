@@ -44,6 +44,31 @@ class DeliveryTest {
     }
 
     @Test
+    void aBacklogOutlivesEveryCopyOfItsCursor() throws IOException {
+        rig.destination("d", null, Rig.rows("plant/#"));
+        rig.publishNumbers("plant/a", 0, 2000);
+        rig.sealAndAwaitThinning();
+        rig.restartWithDamageTo("subscription/");
+        rig.restart();
+        rig.destination("d", sink, Rig.rows("plant/#"));
+
+        sink.awaitRows(2001);
+        assertThat(sink.rows(Lane.Kind.CATCH_UP)).isEqualTo(Rig.numbered(0, 2000));
+        assertThat(rig.events).anyMatch(event -> event.contains("Damage may have taken its cursor"));
+    }
+
+    @Test
+    void aSubscriptionThatIsAddedAfterDamageGetsNoPast() throws IOException {
+        rig.destination("old", null, Rig.rows("plant/#"));
+        rig.publishNumbers("plant/a", 0, 10);
+        rig.restartWithDamageTo("subscription/");
+        rig.destination("new", sink, Rig.rows("plant/#"));
+
+        eventually(() -> !sink.rows().isEmpty() && rig.status("new").backlog() == 0);
+        assertThat(sink.rows()).containsExactly("n=9");
+    }
+
+    @Test
     void sendsASnapshotAndThenEveryChange() throws IOException {
         rig.publish("plant/a", "{\"x\":1,\"y\":2}");
         rig.publish("plant/a", "{\"x\":3}");

@@ -1,5 +1,6 @@
 package io.tagwell.engine.hub;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
@@ -132,6 +133,18 @@ final class Rig implements AutoCloseable {
 
     void restart() throws IOException {
         engine.close();
+        start();
+    }
+
+    /** Stops, flips a byte in every commit of the state store that has this text, and starts. */
+    void restartWithDamageTo(String key) throws IOException {
+        engine.close();
+        for (Path file : disk.list(Path.of("/data/state"))) {
+            String content = file.toString().endsWith(".log") ? new String(disk.content(file), ISO_8859_1) : "";
+            for (int at = content.indexOf(key); at >= 0; at = content.indexOf(key, at + 1)) {
+                disk.flipByte(file, at);
+            }
+        }
         start();
     }
 

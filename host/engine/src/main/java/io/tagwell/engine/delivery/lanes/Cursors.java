@@ -63,9 +63,18 @@ final class Cursors {
         }
     }
 
-    /** Begins a subscription now: a snapshot of the current values, then every change. */
+    /**
+     * Begins a subscription now: a snapshot of the current values, then every change.
+     *
+     * @param withPast whether damage may have taken its cursor, so that its backlog is somewhere in the journal
+     */
     static Cursors create(
-            Surroundings around, String destinationId, String name, Selection selection, Claims.Users users)
+            Surroundings around,
+            String destinationId,
+            String name,
+            Selection selection,
+            Claims.Users users,
+            boolean withPast)
             throws IOException {
         String uid = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
         Map<String, Cells> values = new LinkedHashMap<>();
@@ -91,6 +100,12 @@ final class Cursors {
             cursors.saved = new byte[0];
             cursors.baseline.addSnapshot(cursors.live.scope(), values);
             cursors.baseline.startFrom(values);
+            if (withPast) {
+                cursors.put(cursors.journalLane(
+                        LaneRecord.ofJournal(Lane.Kind.CATCH_UP, selection, 0, cursors.startedAfter())));
+                cursors.warn("Damage may have taken its cursor, so all that the journal still has for it is sent as"
+                        + " historical rows. Some may be repeats.");
+            }
             cursors.save();
         } catch (IOException e) {
             cursors.lanes().forEach(LaneReader::close);

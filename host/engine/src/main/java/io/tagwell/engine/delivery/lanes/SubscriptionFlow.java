@@ -60,9 +60,15 @@ public final class SubscriptionFlow {
 
     /** Begins a subscription now. */
     public static SubscriptionFlow create(
-            Surroundings around, String destinationId, String name, Selection selection, Claims.Users users)
+            Surroundings around,
+            String destinationId,
+            String name,
+            Selection selection,
+            Claims.Users users,
+            boolean withPast)
             throws IOException {
-        return new SubscriptionFlow(around, name, Cursors.create(around, destinationId, name, selection, users));
+        return new SubscriptionFlow(
+                around, name, Cursors.create(around, destinationId, name, selection, users, withPast));
     }
 
     public String name() {
