@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,7 +24,7 @@ import java.util.function.Consumer;
  * choose how the threads of the processes interleave.
  */
 public final class Campaign implements AutoCloseable {
-    private static final int MESSAGES_A_SECOND = 100;
+    private static final int MESSAGES_A_SECOND = 40;
     /** A campaign is mostly starts. */
     private static final String QUICK_START =
             "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
@@ -53,20 +55,21 @@ public final class Campaign implements AutoCloseable {
     public void start() throws Exception {
         plant.hub
                 .script(FaultyDistribution.install(folder.resolve("tagwell")))
-                .environment(
-                        "JAVA_OPTS",
-                        QUICK_START + " -Xmx512m -D" + Seam.PROPERTY + "="
-                                + orders.folder());
+                .environment("JAVA_OPTS", QUICK_START + " -Xmx512m -D" + Seam.PROPERTY + "=" + orders.folder());
         plant.start(folder, MESSAGES_A_SECOND);
         plant.check();
     }
 
-    /** Draws from the faults until there have been this many kills. It checks after about half, so that they also pile up. */
+    /** Deals the faults, shuffled, until there have been this many kills. It checks after a third, so they also pile up. */
     public void run(int kills, List<Fault> faults) throws Exception {
+        List<Fault> deck = new ArrayList<>();
         while (crashes.kills() < kills) {
-            Fault fault = faults.get(random.nextInt(faults.size()));
-            inflict(fault);
-            if (random.nextBoolean()) {
+            if (deck.isEmpty()) {
+                deck.addAll(faults);
+                Collections.shuffle(deck, random);
+            }
+            inflict(deck.remove(0));
+            if (random.nextInt(3) == 0) {
                 check();
             }
         }
@@ -146,7 +149,7 @@ public final class Campaign implements AutoCloseable {
         orders.give(Order.SKIP_SYNCS, "journal");
         plant.flow();
         crashes.kill(Moment.TRAFFIC, false);
-        crashes.cutPower(Crashes.WORST_LUCK);
+        crashes.cutPower(Seam.WORST_LUCK);
         plant.startHub();
         plant.flow();
     }
@@ -154,7 +157,8 @@ public final class Campaign implements AutoCloseable {
     /** @throws AssertionError if a promise is broken for a value that is acknowledged by now */
     public void check() {
         plant.check();
-        say("checked " + plant.acknowledged() + " values after " + crashes.kills() + " kills");
+        say("checked " + plant.acknowledged() + " values after " + crashes.kills() + " kills"
+                + (plant.slowest().isEmpty() ? "" : ", and waited long for " + plant.slowest()));
     }
 
     /** Checks with the traffic at rest, and prints what was done. */

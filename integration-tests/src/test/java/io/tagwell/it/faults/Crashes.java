@@ -29,9 +29,6 @@ final class Crashes {
         BACKFILL
     }
 
-    /** The choices under which a power cut takes all that it may. */
-    static final RandomGenerator WORST_LUCK = () -> -1;
-
     private static final int MAX_CRASH_LOOP = 8;
 
     /** For each moment, the kills and how many of them were power cuts too. */

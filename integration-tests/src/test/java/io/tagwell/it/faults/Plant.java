@@ -24,6 +24,7 @@ import org.eclipse.tahu.protobuf.SparkplugBProto.Payload;
 /** A hub between its devices and its destinations, and the check that every acknowledged value is everywhere. */
 final class Plant implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("tagwell.patience", 180));
+    private static final Duration SLOW = Duration.ofSeconds(20);
     private static final String MODEL = """
             {"types": [{"uri": "urn:c:Counter", "properties": [
                {"uri": "urn:c:n", "type": "xsd:long"}, {"uri": "urn:c:revision%d", "type": "xsd:int"}]}],
@@ -46,6 +47,7 @@ final class Plant implements AutoCloseable {
     private final Map<Signal, Tally> session = new EnumMap<>(Signal.class);
     private Listener listener;
     private boolean clockWentBack;
+    private String slowest = "";
 
     Plant() throws IOException {
         hub = Hub.create();
@@ -132,6 +134,7 @@ final class Plant implements AutoCloseable {
 
     /** Checks history and every destination against what is acknowledged by now. The traffic goes on. */
     void check() {
+        slowest = "";
         Map<Signal, BitSet> expected = decoded();
         List<String> breaches = new ArrayList<>();
         expected.forEach((signal, numbers) -> {
@@ -140,10 +143,19 @@ final class Plant implements AutoCloseable {
             breaches.addAll(history(signal).breaches(kept, devices.get(signal).sent()));
         });
         assertThat(breaches).as("broken promises").isEmpty();
-        patiently("delivery")
-                .untilAsserted(() -> assertThat(deliveryBreaches(expected))
-                        .as("broken promises")
-                        .isEmpty());
+        long start = System.nanoTime();
+        patiently("delivery").untilAsserted(() -> {
+            List<String> waiting = deliveryBreaches(expected);
+            if (!waiting.isEmpty() && System.nanoTime() - start > SLOW.toNanos()) {
+                slowest = waiting.toString();
+            }
+            assertThat(waiting).as("broken promises").isEmpty();
+        });
+    }
+
+    /** What the last check waited long for, if anything. */
+    String slowest() {
+        return slowest;
     }
 
     Map<Signal, BitSet> missingFromHistory() {

@@ -11,11 +11,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.random.RandomGenerator;
 
 /** Makes the hub's changes to the real disk as the {@link Orders} say, and keeps track of which are unsynced. */
 public final class Seam {
     /** Names the folder that the hub shares with the campaign. */
     public static final String PROPERTY = "tagwell.seam";
+
+    /** The choices under which a power cut takes all that it may. */
+    public static final RandomGenerator WORST_LUCK = () -> -1;
 
     private static Seam instance;
 
