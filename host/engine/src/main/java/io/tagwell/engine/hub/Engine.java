@@ -33,7 +33,6 @@ import io.tagwell.engine.routing.Traffic;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.sources.Sources;
 import io.tagwell.engine.threads.Deadline;
-import io.tagwell.engine.threads.Threads;
 import io.tagwell.engine.transfer.Imports;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.Snapshot;
@@ -42,30 +41,20 @@ import io.tagwell.store.journal.Journal;
 import io.tagwell.store.journal.JournalOptions;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The running data path: ingest, the journal, and all that follows it. It knows nothing of files of configuration. */
 public final class Engine implements Closeable {
-    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
-    private static final long TICK_MILLIS = 100;
-    private static final int CHORES = 7;
     private static final Duration STOP_TIME = Duration.ofSeconds(6);
 
     /**
@@ -87,13 +76,8 @@ public final class Engine implements Closeable {
         }
     }
 
-    private interface Chore {
-        void run() throws IOException;
-    }
-
     private final Setup setup;
     private final Storage storage;
-    private final Events events;
     private final RejectFeed rejects;
     private final Models models;
     private final Router router;
@@ -110,9 +94,7 @@ public final class Engine implements Closeable {
     private final Sources sources;
     private final Decoders decoders;
     private final Deliveries deliveries;
-    private final ScheduledExecutorService chores =
-            Executors.newScheduledThreadPool(CHORES, Threads.named("housekeeping"));
-    private final Map<String, String> defects = new ConcurrentHashMap<>();
+    private final Chores chores;
     private final ReentrantLock applying = new ReentrantLock();
     /** A configuration that could not be put in force whole, for want of a working disk. */
     private volatile @Nullable ConfigSnapshot unapplied;
@@ -131,7 +113,7 @@ public final class Engine implements Closeable {
             throws IOException {
         this.setup = setup;
         this.storage = storage;
-        this.events = events;
+        chores = new Chores(events);
         Journal<JournalRecord> journal = storage.journal();
         rejects = new RejectFeed(storage.state());
         models = new Models(journal, storage.state(), events, setup.clock());
@@ -224,62 +206,34 @@ public final class Engine implements Closeable {
             }
         }
         engine.restored = restored.orElse(null);
-        engine.attempt("finish an import", engine.imports::settleInterrupted);
+        engine.chores.attempt("finish an import", engine.imports::settleInterrupted);
         if (storage.stateDamaged()) {
             // No rule names this format, so applying the configuration would not give it its cursor back.
             engine.expectDecoder(SparkplugSettings.FORMAT);
         }
         engine.apply(config);
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
-        engine.every("watch the disk", engine.keeper::watchDisk);
-        engine.every("watch over ingest", () -> {
+        engine.chores.every("watch the disk", engine.keeper::watchDisk);
+        engine.chores.every("watch over ingest", () -> {
             // In this order, or a failed commit would be over before the decoders heard of it.
             engine.decoders.tick();
             engine.ingest.tick();
             engine.wills.tick();
         });
-        engine.every("tidy the journal", engine.keeper::tidy);
-        engine.every("thin the journal", engine.keeper::thin);
-        engine.every("delete old history", () -> {
+        engine.chores.every("tidy the journal", engine.keeper::tidy);
+        engine.chores.every("thin the journal", engine.keeper::thin);
+        engine.chores.every("delete old history", () -> {
             engine.imports.settleInterrupted();
             engine.cleanup.tick();
         });
-        engine.every("save the cursors", engine.deliveries::tick);
-        var unused = engine.chores.scheduleWithFixedDelay(
-                () -> engine.attempt("apply the configuration", engine::applyAgain), 1, 1, TimeUnit.SECONDS);
+        engine.chores.every("save the cursors", engine.deliveries::tick);
+        engine.chores.every(Duration.ofSeconds(1), "apply the configuration", engine::applyAgain);
         return engine;
-    }
-
-    private void every(String what, Chore chore) {
-        var unused = chores.scheduleWithFixedDelay(
-                () -> attempt(what, chore), TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
-    }
-
-    private boolean attempt(String what, Chore chore) {
-        try {
-            chore.run();
-            defects.remove(what);
-            return true;
-        } catch (IOException | UncheckedIOException e) {
-            defects.remove(what);
-            LOG.debug("Could not {}", what, e);
-            events.error(Events.HUB, "Could not " + what + ": " + e.getMessage());
-            return false;
-        } catch (RuntimeException | Error e) {
-            String defect = "Could not " + what + ": " + e;
-            if (defects.put(what, defect) == null) {
-                LOG.error("Could not {}", what, e);
-            }
-            events.error(Events.HUB, defect);
-            return false;
-        }
     }
 
     /** Why a part of the data path stands still, where the fault lies with the hub itself. It is tried again. */
     public Optional<String> defect() {
-        return router.defect()
-                .or(historian::defect)
-                .or(() -> defects.values().stream().findFirst());
+        return router.defect().or(historian::defect).or(chores::defect);
     }
 
     /** Readers get their cursors before anything new can come in. */
@@ -292,14 +246,14 @@ public final class Engine implements Closeable {
             keeper.reserve(config.settings().diskReserveBytes());
             stores.configure(config.settings().historian());
             cleanup.configure(config.settings().retention());
-            attempt("watch the disk", keeper::watchDisk);
-            boolean decoding = attempt("start the decoders", () -> {
+            chores.attempt("watch the disk", keeper::watchDisk);
+            boolean decoding = chores.attempt("start the decoders", () -> {
                 decoders.apply(config.settings());
                 ingest.allowSparkplugCommands(config.settings().sparkplug().get(SparkplugSettings.ALLOW_COMMANDS));
                 ingest.configure(config.settings().ingest());
             });
             ConfigSnapshot records = restored == null ? config : config.stopped(Restored.HOLD);
-            boolean delivering = attempt("start the destinations", () -> deliveries.apply(records));
+            boolean delivering = chores.attempt("start the destinations", () -> deliveries.apply(records));
             if (config.recordsKnown()) {
                 sources.apply(records.sources());
             }
@@ -311,7 +265,7 @@ public final class Engine implements Closeable {
 
     /** See {@link Decoders#expect}. */
     void expectDecoder(String format) {
-        attempt("start the decoders", () -> decoders.expect(format));
+        chores.attempt("start the decoders", () -> decoders.expect(format));
     }
 
     /** Asks for the configuration only when its turn has come, so that an older one never follows a newer. */
@@ -473,12 +427,11 @@ public final class Engine implements Closeable {
             applying.unlock();
         }
         ingest.admission().close();
-        chores.shutdown();
         try (storage) {
-            chores.awaitTermination(1, TimeUnit.SECONDS);
-            attempt("save the cursors", deliveries::save);
-            attempt("delete the published wills", wills::tick);
-            attempt("save the current values", keeper::checkpoint);
+            chores.stop();
+            chores.attempt("save the cursors", deliveries::save);
+            chores.attempt("delete the published wills", wills::tick);
+            chores.attempt("save the current values", keeper::checkpoint);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
