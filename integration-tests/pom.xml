@@ -139,6 +139,8 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <tagwell.checkout>${project.basedir}/..</tagwell.checkout>
+            <!-- A test's hub ends before the optimising compiler would pay off. -->
+            <tagwell.javaOptions>-XX:TieredStopAtLevel=1</tagwell.javaOptions>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>junit.jupiter.execution.timeout.default = 5m</configurationParameters>

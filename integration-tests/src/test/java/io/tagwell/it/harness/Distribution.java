@@ -52,6 +52,8 @@ public final class Distribution {
                 .removeIf(name -> name.contains("__") || name.startsWith("TAGWELL_") || name.contains("JAVA_"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().putAll(environment);
+        builder.environment()
+                .merge("JAVA_OPTS", System.getProperty("tagwell.javaOptions", ""), (own, all) -> all + " " + own);
         return builder;
     }
 }
