@@ -149,6 +149,14 @@ class RestIT {
     }
 
     @Test
+    void aJsonBodyHasAtMost4MiB() {
+        String full = "[]" + " ".repeat((4 << 20) - 2);
+        assertThat(problem(rest.call("POST", "/api/destinations", full), 400)).contains("JSON object");
+        assertThat(problem(rest.call("POST", "/api/destinations", full + " "), 413))
+                .contains("4 MiB");
+    }
+
+    @Test
     void refusalsAreInTheRejectFeed() throws IOException {
         assertThat(problem(
                         rest.call("POST", "/api/publish?topic=deep", "{\"a\":".repeat(70) + 1 + "}".repeat(70)), 422))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tagwell.api.value.Value;
 import java.util.Arrays;
+import java.util.List;
 
 /** Reads what {@link BinaryWriter} wrote. Bytes that end early or make no sense throw IllegalStateException. */
 public final class BinaryReader {
@@ -62,6 +63,24 @@ public final class BinaryReader {
     /** A {@link #varint} that was written from an int. */
     public int smallVarint() {
         return (int) varint();
+    }
+
+    /** How many things follow, each of at least a byte. It is safe to allocate for. */
+    public int count() {
+        long count = varint();
+        if (count < 0 || count > remaining()) {
+            throw new IllegalStateException("Stored bytes end early");
+        }
+        return (int) count;
+    }
+
+    /** The choice whose place was written as one byte. */
+    public <T> T oneOf(List<T> choices) {
+        int place = u8();
+        if (place >= choices.size()) {
+            throw new IllegalStateException("A stored choice has the unknown number " + place);
+        }
+        return choices.get(place);
     }
 
     public long signedVarint() {

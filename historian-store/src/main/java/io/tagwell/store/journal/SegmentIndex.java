@@ -72,7 +72,7 @@ record SegmentIndex(long through, long[] keyCounts, List<Place> places) {
                 || in.varint() != segment.through()) {
             return Optional.empty();
         }
-        long[] keyCounts = new long[in.smallVarint()];
+        long[] keyCounts = new long[in.count()];
         long key = 0;
         for (int i = 0; i < keyCounts.length; i++) {
             key += in.varint();

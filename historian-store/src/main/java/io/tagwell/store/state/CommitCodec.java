@@ -59,7 +59,7 @@ final class CommitCodec {
     }
 
     private static String readKey(BinaryReader in) {
-        char[] key = new char[in.smallVarint()];
+        char[] key = new char[in.count()];
         for (int i = 0; i < key.length; i++) {
             key[i] = (char) in.smallVarint();
         }

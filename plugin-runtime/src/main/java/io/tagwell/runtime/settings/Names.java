@@ -48,8 +48,13 @@ public final class Names {
     }
 
     private static Optional<String> nearest(String typed, Collection<String> known) {
-        String plain = plain(typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED)));
-        return known.stream().min(Comparator.comparingDouble(name -> unlikeness(plain, plain(name))));
+        String plain = plainStart(typed);
+        return known.stream().min(Comparator.comparingDouble(name -> unlikeness(plain, plainStart(name))));
+    }
+
+    /** Comparing takes the product of the two lengths, in time and in memory. */
+    private static String plainStart(String name) {
+        return plain(name.substring(0, Math.min(name.length(), LONGEST_COMPARED)));
     }
 
     /** A name that holds the other, as HostName holds Host, is nearer than its count of edits says. */

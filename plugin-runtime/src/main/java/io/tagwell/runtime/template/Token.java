@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * One {@code [source.field]} of a template.
@@ -16,7 +17,6 @@ public record Token(Source source, String field, boolean builtInOnly) {
     private static final Set<String> IDENTITY_FIELDS = Set.of("uri", "name", "label");
     private static final Set<String> SUBSCRIPTION_FIELDS = Set.of("name", "branch", "domain");
     private static final Pattern LEVEL = Pattern.compile("[1-9][0-9]{0,3}");
-    private static final Pattern PADDED_DOT = Pattern.compile("\\s*\\.\\s*");
 
     /** What a token asks. */
     public enum Source {
@@ -29,7 +29,10 @@ public record Token(Source source, String field, boolean builtInOnly) {
 
     /** Reads what stands between the brackets. */
     static Token parse(String text) {
-        String[] parts = PADDED_DOT.matcher(text.strip()).replaceAll(".").split("\\.", 2);
+        String[] parts = Arrays.stream(text.split("\\.", -1))
+                .map(String::strip)
+                .collect(Collectors.joining("."))
+                .split("\\.", 2);
         if (parts.length < 2 || parts[1].isEmpty()) {
             throw fault(text, "a token is [source.field], and [[ is a literal bracket");
         }

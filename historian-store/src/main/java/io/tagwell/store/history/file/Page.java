@@ -14,6 +14,9 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
+import shaded.parquet.org.apache.thrift.TException;
+import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /**
  * A Parquet page as it is stored: a header with a checksum, then a zstd frame.
@@ -80,9 +83,11 @@ public record Page(byte[] stored, int uncompressedBytes) {
         PageHeader header;
         byte[] frame;
         try {
-            header = Util.readPageHeader(in);
+            // Ours hold no text and no list, for which a damaged length would otherwise be allocated.
+            header = new PageHeader();
+            header.read(new TCompactProtocol(new TIOStreamTransport(in), 0, 0));
             frame = in.readNBytes(header.getCompressed_page_size());
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | TException | RuntimeException e) {
             throw new DamagedFileException("a page's header is unreadable", e);
         }
         if (frame.length == 0 || checksum(frame, frame.length) != header.getCrc()) {

@@ -17,7 +17,7 @@ public record SummaryBlock(Resolution resolution, Extent extent, int firstGroup,
 
     static SummaryBlock readFrom(BinaryReader in) {
         return new SummaryBlock(
-                Resolution.ALL.get(in.u8()),
+                in.oneOf(Resolution.ALL),
                 Extent.readFrom(in),
                 in.smallVarint(),
                 in.smallVarint(),

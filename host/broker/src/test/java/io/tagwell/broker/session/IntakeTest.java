@@ -91,6 +91,18 @@ class IntakeTest extends WithRig {
     }
 
     @Test
+    void aTopicHasAtMost128LevelsAnd4096Bytes() {
+        Device device = v5("new").connect();
+        Stream<String> topics =
+                Stream.of("a" + "/a".repeat(127), "a" + "/a".repeat(128), "é".repeat(2048), "é".repeat(2048) + "a");
+
+        assertThat(topics.map(topic -> device.publish(topic, "1", 1)
+                        .last(ServerPacket.Answer.class)
+                        .reason()))
+                .containsExactly(Reason.SUCCESS, Reason.TOPIC_NAME_INVALID, Reason.SUCCESS, Reason.TOPIC_NAME_INVALID);
+    }
+
+    @Test
     void withoutDiskSpaceNothingIsAcknowledgedAndItResumesByItself() {
         Device watcher = v5("watcher").connect().subscribe("a", 1);
         Device old = v3("old").connect();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -28,6 +29,9 @@ import java.util.Map;
  */
 public record Document(ObjectNode root, List<List<String>> repeated) {
     static final Document EMPTY = new Document(JsonNodeFactory.instance.objectNode(), List.of());
+
+    /** Each is kept with its whole path, so without this a small file could fill the heap. */
+    private static final int MAX_REPEATED = 10_000;
 
     static final ObjectMapper JSON = new JsonMapper(JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
@@ -53,6 +57,9 @@ public record Document(ObjectNode root, List<List<String>> repeated) {
             Map.entry("to start field name", "Expected a key in straight double quotes"),
             Map.entry("close marker", "This closing bracket does not match the one that is open"),
             Map.entry("Token count", "The file is over the limit of 10 million keys, values and brackets"),
+            Map.entry("Number value length", "A number is over the limit of 1,000 digits"),
+            Map.entry("Name length", "A key is over the limit of 50,000 characters"),
+            Map.entry("String value length", "A text is over the limit of 20 million characters"),
             Map.entry("nesting depth", "Brackets are nested more than 64 deep"),
             Map.entry(
                     "numeric value", "Not a JSON number: put text such as a duration or an address in double quotes"));
@@ -99,7 +106,7 @@ public record Document(ObjectNode root, List<List<String>> repeated) {
                     .map(Map.Entry::getValue)
                     .findFirst()
                     .orElse("Expected a JSON value: text in straight double quotes, a number, true, false or null");
-            if (parser.getParsingContext().inRoot()) {
+            if (parser.getParsingContext().inRoot() && !(e instanceof StreamConstraintsException)) {
                 cause = "The file must hold one JSON object, with only comments before its { and after its }";
             }
             throw new UnreadableException(
@@ -110,7 +117,7 @@ public record Document(ObjectNode root, List<List<String>> repeated) {
     }
 
     private static JsonNode value(JsonParser parser, Deque<String> path, List<List<String>> repeated)
-            throws IOException {
+            throws IOException, UnreadableException {
         if (parser.currentToken() == JsonToken.START_OBJECT) {
             ObjectNode object = JSON.createObjectNode();
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
@@ -118,6 +125,11 @@ public record Document(ObjectNode root, List<List<String>> repeated) {
                 path.addLast(key);
                 parser.nextToken();
                 if (object.replace(key, value(parser, path, repeated)) != null) {
+                    if (repeated.size() == MAX_REPEATED) {
+                        throw new UnreadableException(
+                                place(parser.currentLocation()),
+                                "The file is over the limit of 10,000 keys that are given twice");
+                    }
                     repeated.add(List.copyOf(path));
                 }
                 path.removeLast();

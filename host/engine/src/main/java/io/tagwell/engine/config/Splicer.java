@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +84,7 @@ final class Splicer {
 
     /** Gives the place of the closing bracket. */
     private int readMembers(int open, List<Member> members) throws IOException {
-        try (JsonParser parser = Document.JSON.createParser(Arrays.copyOfRange(chars, open, chars.length))) {
+        try (JsonParser parser = Document.JSON.createParser(chars, open, chars.length - open)) {
             parser.nextToken();
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 String key = parser.currentName();

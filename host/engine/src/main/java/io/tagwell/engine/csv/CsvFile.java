@@ -46,7 +46,14 @@ public final class CsvFile {
     }
 
     /** @param topic empty if the file gives none */
-    public record SeriesName(String topic, String field) {}
+    public record SeriesName(String topic, String field) implements Comparable<SeriesName> {
+        /** So that names with equal hashes cannot make a map slow. */
+        @Override
+        public int compareTo(SeriesName other) {
+            int byTopic = topic.compareTo(other.topic);
+            return byTopic != 0 ? byTopic : field.compareTo(other.field);
+        }
+    }
 
     private interface RowAction {
         void accept(Row row) throws IOException;

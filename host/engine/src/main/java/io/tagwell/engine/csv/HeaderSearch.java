@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -88,6 +90,12 @@ final class HeaderSearch {
         if (best.isPresent()) {
             return best.get().header;
         }
+        for (BadFileException fault : faults) {
+            // Only the file's own separator gives that many cells.
+            if (String.valueOf(fault.getMessage()).endsWith(Rows.TOO_WIDE)) {
+                throw fault;
+            }
+        }
         if (faults.size() == SEPARATORS.length()) {
             throw faults.get(0);
         }
@@ -156,14 +164,16 @@ final class HeaderSearch {
     }
 
     private Optional<Header> timeColumn(Row row, int[] below) {
+        // By the data's line: a search for each column of dates would be quadratic in the columns.
+        Map<Long, Integer> clocks = new HashMap<>();
         return columns(row)
-                .mapToObj(column -> asTime(row, column, below))
+                .mapToObj(column -> asTime(row, column, below, clocks))
                 .filter(each -> each.holdsTimes || each.named)
                 .max(TimeCandidate.MERIT)
                 .map(TimeCandidate::header);
     }
 
-    private TimeCandidate asTime(Row row, int column, int[] below) {
+    private TimeCandidate asTime(Row row, int column, int[] below, Map<Long, Integer> clocks) {
         boolean named = ColumnNames.speaksOfTime(row.cell(column));
         Row data = Arrays.stream(below)
                 .filter(each -> times.get(each).get(column))
@@ -172,7 +182,9 @@ final class HeaderSearch {
                 .orElse(new Row(0, List.of()));
         // A large counter is no time, unless its place or its name says so.
         Stamp stamp = named || column == 0 ? stamps.any(data.cell(column)) : stamps.date(data.cell(column));
-        int clock = stamp == null || stamp.hasClock() ? Header.NONE : clockColumn(row, data);
+        int clock = stamp == null || stamp.hasClock()
+                ? Header.NONE
+                : clocks.computeIfAbsent(data.line(), line -> clockColumn(row, data));
         return new TimeCandidate(
                 new Header(separator, row, column, clock),
                 stamp != null,
@@ -183,7 +195,7 @@ final class HeaderSearch {
 
     private static int clockColumn(Row header, Row data) {
         return columns(header)
-                .filter(at -> ColumnNames.isTimeOfDay(header.cell(at)) && Stamps.isClock(data.cell(at)))
+                .filter(at -> Stamps.isClock(data.cell(at)) && ColumnNames.isTimeOfDay(header.cell(at)))
                 .findFirst()
                 .orElse(Header.NONE);
     }

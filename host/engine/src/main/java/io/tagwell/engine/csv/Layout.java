@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -124,11 +125,11 @@ final class Layout {
 
     /** As far as the row gives it. The cells of several columns of names are joined with dots. */
     SeriesName nameIn(Row row) throws BadFileException {
-        String field = "";
-        for (int i = 0; i < fieldColumns.size(); i++) {
-            field = (i == 0 ? "" : field + ".") + required(row, fieldColumns.get(i));
+        StringJoiner field = new StringJoiner(".");
+        for (int column : fieldColumns) {
+            field.add(required(row, column));
         }
-        return new SeriesName(topicColumn == Header.NONE ? "" : required(row, topicColumn), field);
+        return new SeriesName(topicColumn == Header.NONE ? "" : required(row, topicColumn), field.toString());
     }
 
     private String required(Row row, int column) throws BadFileException {

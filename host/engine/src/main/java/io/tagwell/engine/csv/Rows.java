@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a file's rows, without the empty ones. */
 final class Rows implements Closeable {
+    static final String TOO_WIDE = "the limit is 32,768 columns.";
+
     private static final int MAX_CELLS = 32_768;
 
     /** Room for the largest value that a message can hold, in Base64, where the heap allows. */
@@ -81,7 +83,7 @@ final class Rows implements Closeable {
         List<String> cells = new ArrayList<>();
         while (parser.nextToken() == JsonToken.VALUE_STRING) {
             if (cells.size() == MAX_CELLS) {
-                throw new BadFileException(line, "the limit is 32,768 columns.");
+                throw new BadFileException(line, TOO_WIDE);
             }
             String cell = parser.getText();
             cells.add(CellText.isGuarded(cell) ? cell : cell.strip());

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads times in their usual spellings, and in the one that the user gives. */
 final class Stamps {
     private static final int MAX_CHARS = 64;
+
+    /** A pattern's optional parts nest, and are parsed by recursion. */
+    private static final int MAX_FORMAT_CHARS = 100;
+
     private static final Pattern NUMERIC = Pattern.compile("(\\d{4}|\\d\\d?)([-/.]) ?(\\d\\d?)\\2 ?(\\d{4}|\\d\\d?)");
     private static final Pattern DAY_THEN_NAME =
             Pattern.compile("(?<d>\\d\\d?)[-./ ]{1,2}(?<m>[A-Za-z]{3,9})[-./, ]{1,2}(?<y>\\d{4}|\\d\\d)");
@@ -48,6 +52,9 @@ final class Stamps {
 
     /** @param format a pattern, of which the order of day, month and year is enough for usual spellings; or excel */
     Stamps(@Nullable String format) throws BadFileException {
+        if (format != null && format.length() > MAX_FORMAT_CHARS) {
+            throw new BadFileException("The date format is too long: the limit is 100 characters.");
+        }
         serial = "excel".equalsIgnoreCase(format);
         statedOrder = format == null ? null : orderIn(format);
         pattern = format == null || serial ? null : formatter(format);

@@ -5,6 +5,7 @@ import io.tagwell.api.mqtt.Qos;
 import io.tagwell.store.binary.BinaryReader;
 import io.tagwell.store.binary.BinaryWriter;
 import io.tagwell.store.journal.RecordCodec;
+import java.util.List;
 
 /** The stored form of the journal's records. A kind's layout never changes: a new layout is a new kind. */
 public final class JournalRecords implements RecordCodec<JournalRecord> {
@@ -18,7 +19,9 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     private static final int RETIREMENT = 8;
     private static final int RESTART = 9;
     private static final byte[] NO_PAYLOAD = {};
-    private static final Origin.Kind[] ORIGINS = Origin.Kind.values();
+    private static final List<Origin.Kind> ORIGINS = List.of(Origin.Kind.values());
+    private static final List<StateChange.Owner> OWNERS = List.of(StateChange.Owner.values());
+    private static final List<Qos> QOS_LEVELS = List.of(Qos.values());
 
     @Override
     public int key(JournalRecord record) {
@@ -88,7 +91,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
             case ENVELOPED_MESSAGE -> readMessage(Envelope.read(in), in);
             case DERIVED -> readDerived(in);
             case REFUSAL -> new Refusal(in.text(), readOrigin(in), in.int64(), in.text(), in.bytes(), in.varint());
-            case STATE_CHANGE -> new StateChange(StateChange.Owner.values()[in.u8()], in.bytes());
+            case STATE_CHANGE -> new StateChange(in.oneOf(OWNERS), in.bytes());
             case INTERRUPTION, RESTART -> new Interruption(readOrigin(in), in.int64(), kind == RESTART);
             case RETIREMENT -> new Retirement(in.text(), in.text(), in.int64());
             case BARRIER -> new Barrier();
@@ -102,7 +105,7 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
         String topic = in.text();
         long arrival = in.int64();
         Origin origin = readOrigin(in);
-        Qos qos = Qos.of(in.u8());
+        Qos qos = in.oneOf(QOS_LEVELS);
         boolean retained = in.flag();
         String decoder = in.text();
         Message message = new Message(topic, in.bytes(), qos, retained);
@@ -130,6 +133,6 @@ public final class JournalRecords implements RecordCodec<JournalRecord> {
     }
 
     private static Origin readOrigin(BinaryReader in) {
-        return new Origin(ORIGINS[in.u8()], in.text());
+        return new Origin(in.oneOf(ORIGINS), in.text());
     }
 }

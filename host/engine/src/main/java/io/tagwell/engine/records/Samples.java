@@ -135,7 +135,7 @@ public final class Samples {
     }
 
     static Samples read(BinaryReader in, long arrivalMicros, PackedNumbers numbers) {
-        int count = in.smallVarint();
+        int count = in.count();
         if (count == 0) {
             return NONE;
         }

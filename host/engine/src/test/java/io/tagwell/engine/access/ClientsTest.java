@@ -14,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -78,6 +79,15 @@ class ClientsTest {
                 .isInstanceOf(ConfigException.Invalid.class)
                 .hasMessageContaining(fault);
         assertThat(rig.home).isEmptyDirectory();
+    }
+
+    @Test
+    void aRightHasAtMost1000Filters() throws IOException {
+        List<String> filters = IntStream.range(0, 1001).mapToObj(i -> "a/" + i).toList();
+        assertThatThrownBy(() -> rig.clients().create("a", null, new ClientDraft(null, null, filters, null, null)))
+                .hasMessageContaining("1,000 filters");
+        rig.clients().create("a", null, new ClientDraft(null, null, filters.subList(0, 1000), null, null));
+        assertThat(rig.clients().list()).hasSize(1);
     }
 
     @Test

@@ -27,6 +27,10 @@ final class BackupFile implements Closeable {
     private static final Pattern ENDING = Pattern.compile("Tagwell backup, format (\\d{1,9}), [^,]*\\z");
     private static final Pattern MILLIS = Pattern.compile("-?\\d{1,18}");
     private static final int ENDING_BYTES = 256;
+
+    /** No path on Linux is longer. */
+    private static final int MAX_NAME_CHARS = 4096;
+
     private static final int MAX_MANIFEST_BYTES = 1 << 20;
 
     /** A file of the home. */
@@ -109,7 +113,8 @@ final class BackupFile implements Closeable {
     private static boolean staysInside(String name) {
         // On Windows, a backslash or a drive's letter would lead out of the home.
         boolean windows = File.separatorChar == '\\';
-        return name.indexOf('\0') < 0
+        return name.length() <= MAX_NAME_CHARS
+                && name.indexOf('\0') < 0
                 && !(windows && (name.contains("\\") || name.contains(":")))
                 && List.of(name.split("/", -1)).stream().noneMatch(List.of("", ".", "..")::contains);
     }

@@ -17,7 +17,7 @@ record Account(String claim, String host) {
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("^https://", "")
                 .replaceFirst(Pattern.quote(DOMAIN) + "/?$", "");
-        if (!name.matches("[a-z0-9_-]+(\\.[a-z0-9_-]+)*")) {
+        if (!name.matches("[a-z0-9_-]++(?:\\.[a-z0-9_-]++)*+")) {
             throw new IllegalArgumentException(
                     "An account identifier is myorg-myaccount, or a locator such as xy12345.eu-west-1");
         }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 record H2Endpoint(Path path, String user, String password) implements Endpoint {
     private static final String SUFFIX = ".mv.db";
     private static final Pattern URL =
-            Pattern.compile("(?i)(?:jdbc:h2:)?+(?:file:)?+((?:[a-z]:)?[^:;=]+)(?:;[\\s;]*(.*))?");
+            Pattern.compile("(?i)(?:jdbc:h2:)?+(?:file:)?+((?:[a-z]:)?[^:;=]+)(?:;[\\s;]*+(.*))?");
 
     static H2Endpoint parse(String text) throws SetupException {
         Matcher url = URL.matcher(text);
@@ -83,8 +83,13 @@ record H2Endpoint(Path path, String user, String password) implements Endpoint {
     }
 
     private static Path nearestExisting(Path path) {
-        Path parent = path.getParent();
-        return parent == null || Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? path : nearestExisting(parent);
+        Path nearest = path;
+        for (Path parent = path.getParent();
+                parent != null && !Files.exists(nearest, LinkOption.NOFOLLOW_LINKS);
+                parent = parent.getParent()) {
+            nearest = parent;
+        }
+        return nearest;
     }
 
     @Override

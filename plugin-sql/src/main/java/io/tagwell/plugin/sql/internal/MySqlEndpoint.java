@@ -75,7 +75,7 @@ record MySqlEndpoint(String url, Properties properties, Options rest) implements
         options.take("TlsVersion")
                 .ifPresent(versions -> properties.setProperty(
                         "enabledSslProtocolSuites",
-                        versions.replaceAll("(?i)\\s*tls\\s*v?1\\.?(\\d)\\s*", "TLSv1.$1")));
+                        versions.replaceAll("\\s", "").replaceAll("(?i)tlsv?1\\.?(\\d)", "TLSv1.$1")));
         readTls(options, properties, false);
         options.ignore(
                 "CharSet",

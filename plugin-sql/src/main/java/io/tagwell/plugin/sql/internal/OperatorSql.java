@@ -3,7 +3,10 @@ package io.tagwell.plugin.sql.internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A subscription's {@code Sql}: what it reads and does, and its text with {@code {{source}}} filled in. */
@@ -130,7 +133,7 @@ final class OperatorSql {
 
     /** Why it cannot run. */
     Optional<String> fault() {
-        if (anywhere(at -> token(at).is("'", "\"", "`"))) {
+        if (anywhere(at -> token(at).kind() == Token.Kind.UNCLOSED || token(at).is("`"))) {
             return Optional.of("A quote is opened and never closed");
         } else if (sources() == 0) {
             return Optional.of(
@@ -221,14 +224,14 @@ final class OperatorSql {
 
     /** The columns that it reads through an alias of the source. */
     List<String> aliasedColumns() {
-        List<String> aliases = IntStream.range(0, tokens.size())
+        Set<String> aliases = IntStream.range(0, tokens.size())
                 .filter(at -> token(at).kind() == Token.Kind.SOURCE)
                 .mapToObj(at -> aliasAfter(at).orElse("source"))
-                .toList();
+                .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
         return IntStream.range(0, tokens.size())
                 .filter(at -> token(at).isName()
                         && token(at - 1).is(".")
-                        && aliases.stream().anyMatch(token(at - 2).text()::equalsIgnoreCase))
+                        && aliases.contains(token(at - 2).text()))
                 .mapToObj(at -> token(at).text())
                 .distinct()
                 .toList();

@@ -15,7 +15,7 @@ record SqlServerEndpoint(String url, Properties properties, Options rest) implem
     private static final String JDBC_EXAMPLE =
             PREFIX + "db.example.com:1433;databaseName=plant;user=hub;password=secret";
     private static final Pattern SERVER = Pattern.compile(
-            "(?i)(?:tcp:)?([\\w.-]+|\\(local\\)|\\[?[\\p{XDigit}:]*:[\\p{XDigit}]*:[\\p{XDigit}:]*]?)(?:\\\\([\\w$#]+))?(?:\\s*,\\s*(\\d{1,5}))?");
+            "(?i)(?:tcp:)?([\\w.-]+|\\(local\\)|\\[?\\p{XDigit}*+:\\p{XDigit}*+:[\\p{XDigit}:]*+]?)(?:\\\\([\\w$#]+))?(?:\\s*,\\s*(\\d{1,5}))?");
     private static final Map<String, String> ENCRYPTION = Map.of(
             "true",
             "true",

@@ -16,12 +16,15 @@ record Token(Kind kind, String text, int start, int end) {
         SOURCE,
         LITERAL,
         QUOTED,
+        /** A quote that nothing closes, with all that follows: looking again from each later one would be quadratic. */
+        UNCLOSED,
         WORD,
         SIGN
     }
 
     private static final String STANDARD_TEXT = "'[^']*+'";
     private static final String ESCAPED_TEXT = "'(?:[^'\\\\]++|\\\\.|'')*+'";
+    private static final String DOLLAR_QUOTE = "\\$\\w*+\\$";
     private static final String DOLLAR_TEXT = "\\$(?<tag>\\w*)\\$.*?\\$\\k<tag>\\$";
     private static final String DOUBLE_QUOTED = "\"(?:[^\"]++|\"\")*+\"";
     private static final String BACKTICKED = "`(?:[^`]++|``)*+`";
@@ -29,18 +32,23 @@ record Token(Kind kind, String text, int start, int end) {
     private static Pattern pattern(Vendor vendor) {
         return switch (vendor) {
             case POSTGRESQL ->
-                pattern("--", "[eE]" + ESCAPED_TEXT + "|" + STANDARD_TEXT + "|" + DOLLAR_TEXT, DOUBLE_QUOTED);
-            case MYSQL -> pattern("--(?=\\s)|#", ESCAPED_TEXT + "|" + ESCAPED_TEXT.replace('\'', '"'), BACKTICKED);
-            case SQL_SERVER -> pattern("--", STANDARD_TEXT, DOUBLE_QUOTED + "|\\[(?:[^\\]]++|]])*+]");
-            case H2 -> pattern("--|//", STANDARD_TEXT + "|" + DOLLAR_TEXT, DOUBLE_QUOTED);
+                pattern(
+                        "--",
+                        "[eE]" + ESCAPED_TEXT + "|" + STANDARD_TEXT + "|" + DOLLAR_TEXT,
+                        DOUBLE_QUOTED,
+                        "[eE]'|" + DOLLAR_QUOTE);
+            case MYSQL -> pattern("--(?=\\s)|#", ESCAPED_TEXT + "|" + ESCAPED_TEXT.replace('\'', '"'), BACKTICKED, "`");
+            case SQL_SERVER -> pattern("--", STANDARD_TEXT, DOUBLE_QUOTED + "|\\[(?:[^\\]]++|]])*+]", "\\[");
+            case H2 -> pattern("--|//", STANDARD_TEXT + "|" + DOLLAR_TEXT, DOUBLE_QUOTED, DOLLAR_QUOTE);
         };
     }
 
-    private static Pattern pattern(String lineComment, String literal, String quoted) {
+    private static Pattern pattern(String lineComment, String literal, String quoted, String otherOpenings) {
         return Pattern.compile(
                 "[\\s\\h]++|(?:" + lineComment
                         + ")[^\\r\\n]*+|(?<comment>/\\*)|(?<SOURCE>\\{\\{\\s*(?i:source)\\s*}})|(?<LITERAL>" + literal
-                        + "|\\d[\\w.]*+)|(?<QUOTED>" + quoted + ")|(?<WORD>[\\p{L}_@#][\\p{L}\\p{N}_@#$]*+)|(?<SIGN>.)",
+                        + "|\\d[\\w.]*+)|(?<QUOTED>" + quoted + ")|(?<UNCLOSED>(?:['\"]|" + otherOpenings
+                        + ").*+)|(?<WORD>[\\p{L}_@#][\\p{L}\\p{N}_@#$]*+)|(?<SIGN>.)",
                 Pattern.DOTALL);
     }
 

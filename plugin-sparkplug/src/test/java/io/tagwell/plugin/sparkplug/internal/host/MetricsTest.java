@@ -180,6 +180,24 @@ class MetricsTest {
     }
 
     @Test
+    void aBirthHasAtMost100000Metrics() throws IOException {
+        hub.maxMetrics = 1_000_000;
+        hub.restart();
+        for (int count : List.of(100_000, 100_001)) {
+            hub.receive(
+                    "NBIRTH/n",
+                    payload(
+                            0,
+                            IntStream.range(0, count)
+                                    .mapToObj(i -> integer("m" + i, i, count))
+                                    .toArray(Metric.Builder[]::new)));
+        }
+
+        assertThat(hub.current("n:m99999")).startsWith("100000");
+        assertThat(hub.refusals).singleElement().asString().contains("100,000 metrics");
+    }
+
+    @Test
     void aBirthPastALimitIsRefusedAndLeavesTheLastOne() throws IOException {
         hub.maxMetrics = 10;
         hub.restart();
