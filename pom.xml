@@ -30,6 +30,7 @@
     <module>host/distribution</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
