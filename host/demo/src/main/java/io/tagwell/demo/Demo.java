@@ -15,19 +15,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Deactivate;
-import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the demo for as long as there is a hub. The launcher installs this bundle only for {@code --demo}. */
-@Component(
-        immediate = true,
-        service = {})
-public final class DemoComponent {
-    private static final Logger LOG = LoggerFactory.getLogger(DemoComponent.class);
+/** Sets the hub up and runs the plant, on a thread of its own. */
+public final class Demo {
+    private static final Logger LOG = LoggerFactory.getLogger(Demo.class);
     private static final long POLL_MILLIS = 50;
 
     /** The user may have turned the broker off, and needs the link to turn it on again. */
@@ -40,8 +33,7 @@ public final class DemoComponent {
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Thread thread;
 
-    @Activate
-    public DemoComponent(@Reference Hub hub, @Reference Launch launch, @Reference Deployment deployment) {
+    public Demo(Hub hub, Launch launch, Deployment deployment) {
         this.hub = hub;
         this.launch = launch;
         this.deployment = deployment;
@@ -105,8 +97,7 @@ public final class DemoComponent {
         }
     }
 
-    @Deactivate
-    void stop() {
+    public void stop() {
         stopping.countDown();
         Threads.join(thread, Duration.ofSeconds(2));
     }
