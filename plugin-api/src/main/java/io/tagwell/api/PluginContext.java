@@ -7,7 +7,10 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What the host offers every plugin instance. Any thread may call it. Calls after the instance closed are ignored. */
+/**
+ * What the host offers every plugin instance. The plugin calls it, on any thread. Calls after the instance closed are
+ * ignored. A call that fails throws to the plugin, and changes nothing else.
+ */
 @ProviderType
 public interface PluginContext {
     /** The id of the record that this instance runs, such as {@code brg_5c1f28}. It never changes. */

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Small durable values, such as a session counter. Any thread may call it. */
+/**
+ * Small durable values, such as a session counter. The plugin calls it, on any thread. An {@link IOException} means
+ * that the hub's own storage has failed: let it end the call that you are in, and the host opens the instance again.
+ */
 @ProviderType
 public interface PluginState {
     /** The most that one value may hold. */

@@ -117,6 +117,36 @@ public abstract class DestinationContract {
         }
     }
 
+    /**
+     * Batches may complete in any order, and the hub may hand over more before it learns that one has failed. If those
+     * landed, the failed one would arrive behind them when it is sent again.
+     */
+    @Test
+    public void noBatchOvertakesOneThatFailed() throws Exception {
+        try (TestHost host = host()) {
+            host.deliver(rows(host, 1, 5));
+            assumeTrue(host.options().maxInFlight() > 1, "This destination has one batch in flight");
+            assertLanded(5, true);
+            int count = host.options().maxInFlight() * host.batchRows();
+            List<PlacedRow> rows = rows(host, 6, 5 + count);
+            List<CompletableFuture<WriteResult>> writes = new ArrayList<>();
+            beginOutage();
+            try {
+                writes.add(host.write(rows.subList(0, host.batchRows())));
+                assertNoneCompletes(writes);
+            } finally {
+                endOutage();
+            }
+            writes.addAll(fillPipeline(host, rows.subList(host.batchRows(), count)));
+            watch(writes);
+            host.closeInstance();
+            long confirmed =
+                    writes.stream().takeWhile(DestinationContract::succeeded).count();
+            host.deliverAtLast(rows.subList((int) confirmed * host.batchRows(), count));
+            assertLanded(5 + count, commitsPositions());
+        }
+    }
+
     @Test
     public void theCheckTellsWhetherTheOtherSideIsThereAndWritesNothing() throws Exception {
         try (TestHost host = host()) {
@@ -224,11 +254,15 @@ public abstract class DestinationContract {
         return writes;
     }
 
-    private static void assertNoneCompletes(List<CompletableFuture<WriteResult>> writes) {
+    private static void watch(List<CompletableFuture<WriteResult>> writes) {
         CompletableFuture.allOf(writes.toArray(CompletableFuture[]::new))
                 .handle((all, failure) -> true)
                 .completeOnTimeout(true, WATCH.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    private static void assertNoneCompletes(List<CompletableFuture<WriteResult>> writes) {
+        watch(writes);
         for (CompletableFuture<WriteResult> write : writes) {
             if (succeeded(write)) {
                 fail(

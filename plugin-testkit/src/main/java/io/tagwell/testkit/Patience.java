@@ -7,10 +7,19 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** Waits for conditions. */
-final class Patience {
+public final class Patience {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private Patience() {}
+
+    /**
+     * Fails the test unless the condition comes true within 30 seconds. An exception from it counts as "not yet".
+     *
+     * @param awaited completes "Waited in vain for"
+     */
+    public static void until(String awaited, Callable<Boolean> condition) {
+        until(Duration.ofSeconds(30), condition, () -> "Waited in vain for " + awaited);
+    }
 
     /** Fails the test unless the condition comes true in time. An exception from it counts as "not yet". */
     static void until(Duration limit, Callable<Boolean> condition, Supplier<String> complaint) {

@@ -165,7 +165,10 @@ final class TestHost implements AutoCloseable {
         Destination open = destination;
         destination = null;
         if (open != null) {
-            CompletableFuture<Void> closed = CompletableFuture.runAsync(open::close, caller);
+            CompletableFuture<Boolean> closed = submit(() -> {
+                open.close();
+                return true;
+            });
             Patience.until(patience, closed::isDone, () -> "close() does not return");
             closed.join();
         }

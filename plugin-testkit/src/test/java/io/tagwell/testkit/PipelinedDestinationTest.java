@@ -36,6 +36,7 @@ class PipelinedDestinationTest extends DestinationContract {
         NONE,
         CONFIRMS_EARLY,
         REORDERS,
+        GOES_ON_AFTER_A_FAILURE,
         REJECTS_THE_WRONG_ROW,
         LEAKS_A_THREAD,
         INVENTS_A_POSITION
@@ -44,6 +45,7 @@ class PipelinedDestinationTest extends DestinationContract {
     private final List<Long> landed = new CopyOnWriteArrayList<>();
     private final List<ExecutorService> senders = new CopyOnWriteArrayList<>();
     private Flaw flaw = Flaw.NONE;
+    private boolean confirmsFirstBatchLast;
     private volatile boolean down;
 
     @AfterEach
@@ -66,6 +68,18 @@ class PipelinedDestinationTest extends DestinationContract {
     }
 
     @Test
+    void goingOnAfterAFailureFailsTheContract() {
+        flaw = Flaw.GOES_ON_AFTER_A_FAILURE;
+        assertThatThrownBy(this::noBatchOvertakesOneThatFailed).hasMessageContaining("order of first deliveries");
+    }
+
+    @Test
+    void confirmingOutOfOrderPassesTheContract() throws Exception {
+        confirmsFirstBatchLast = true;
+        rowsLandOnceAndInOrderThroughAFullPipeline();
+    }
+
+    @Test
     void rejectingTheWrongRowFailsTheContract() {
         flaw = Flaw.REJECTS_THE_WRONG_ROW;
         assertThatThrownBy(this::poisonRowsAreRejectedByIndexAndTheRestLand).hasMessageContaining("The rejected rows");
@@ -85,6 +99,8 @@ class PipelinedDestinationTest extends DestinationContract {
 
     private final class Pipe implements Destination {
         private final ExecutorService sender = Executors.newSingleThreadExecutor();
+        private final CompletableFuture<WriteResult> secondConfirmed = new CompletableFuture<>();
+        private int writes;
         private boolean broken;
 
         @Override
@@ -101,11 +117,17 @@ class PipelinedDestinationTest extends DestinationContract {
         @Override
         public CompletionStage<WriteResult> write(Batch batch) {
             CompletionStage<WriteResult> sent = CompletableFuture.supplyAsync(() -> send(batch), sender);
+            if (confirmsFirstBatchLast && ++writes <= 2) {
+                return writes == 1
+                        ? secondConfirmed.thenCompose(second -> sent)
+                        : sent.whenComplete(
+                                (result, failure) -> sender.execute(() -> secondConfirmed.complete(result)));
+            }
             return flaw == Flaw.CONFIRMS_EARLY ? CompletableFuture.completedStage(WriteResult.accepted()) : sent;
         }
 
         private WriteResult send(Batch batch) {
-            broken |= down;
+            broken = down || (broken && flaw != Flaw.GOES_ON_AFTER_A_FAILURE);
             if (broken) {
                 throw new IllegalStateException("The pipe is broken");
             }

@@ -13,6 +13,10 @@ import org.osgi.annotation.versioning.ConsumerType;
  * <p>What it emits must depend only on its snapshot and the calls since, with a message's arrival as "now": after a
  * crash the host opens it at the snapshot, repeats all calls but {@link #idle}, and discards the samples, events and
  * counts that it already has.
+ *
+ * <p>An exception from {@link #decode} refuses that message, and one from {@link #describe} or {@link #command} goes to
+ * whoever asked. After any other failure, an {@link Error} or a call that hangs, the host shows why in the status, backs
+ * off and opens another decoder at the snapshot. No message is skipped.
  */
 @ConsumerType
 public interface Decoder extends AutoCloseable {
@@ -77,6 +81,7 @@ public interface Decoder extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** The host waits five seconds, and only logs a failure. */
     @Override
-    default void close() {}
+    default void close() throws Exception {}
 }

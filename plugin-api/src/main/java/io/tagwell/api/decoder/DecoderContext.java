@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What the host offers an open decoder. What it publishes to the built-in broker may use the disk's reserve. */
+/**
+ * What the host offers an open decoder. The plugin calls it, on any thread. A command that cannot be sent fails its
+ * stage, and decoding goes on. What it publishes to the built-in broker may use the disk's reserve.
+ */
 @ProviderType
 public interface DecoderContext extends PluginContext {
     /**

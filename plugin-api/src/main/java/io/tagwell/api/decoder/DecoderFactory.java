@@ -7,10 +7,13 @@ import org.osgi.annotation.versioning.ConsumerType;
  *
  * <p>A message of such a format is stored and acknowledged as bytes. The decoder reads it afterwards, from a cursor,
  * so no message is missed while the plugin is absent, and none is decoded twice.
+ *
+ * <p>The host makes each call on a thread of its own, with the plugin's context class loader, under a deadline. Whatever
+ * a call throws harms this format alone.
  */
 @ConsumerType
 public interface DecoderFactory {
-    /** The format's name, such as {@code Eclipse.SparkplugB}. */
+    /** The format's name, such as {@code Eclipse.SparkplugB}. Asked once. If it throws, the bundle is refused. */
     String format();
 
     /**

@@ -3,7 +3,10 @@ package io.tagwell.api.decoder;
 import io.tagwell.api.mqtt.Message;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A stored message. Immutable. */
+/**
+ * A stored message, which the host hands to {@link Decoder#decode}. It is immutable, so the plugin may keep it and read
+ * it on any thread, and no call fails.
+ */
 @ProviderType
 public interface ReceivedMessage {
     Message message();

@@ -1,10 +1,14 @@
 package io.tagwell.api.decoder;
 
 import io.tagwell.api.mqtt.Message;
+import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Takes a decoder's samples. Valid only during the call that it was passed to. */
+/**
+ * Takes a decoder's samples. The plugin calls it only on the host's thread, during the call that it was passed to. What
+ * it throws is best left to end {@link Decoder#decode}, which puts the message in the reject feed.
+ */
 @ProviderType
 public interface SampleSink {
     /** How a sample stands to its series' current value. */
@@ -19,6 +23,16 @@ public interface SampleSink {
         TRANSIENT
     }
 
+    /** Adds a sample of good quality, which is late if it is older than the series' newest. */
+    default void add(String topic, String field, long timeMicros, Value value) {
+        add(topic, field, timeMicros, value, Quality.GOOD, Timing.BY_TIME);
+    }
+
+    /**
+     * Adds a sample.
+     *
+     * @throws IllegalArgumentException for an illegal topic or quality, or past 100,000 samples from one message
+     */
     void add(String topic, String field, long timeMicros, Value value, int quality, Timing timing);
 
     /**

@@ -2,7 +2,10 @@ package io.tagwell.api.destination;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Rows of one lane, in order. Immutable, so it is safe on any thread and after a timeout. A write has at least one. */
+/**
+ * Rows of one lane, in order, which the host makes for {@link Destination#write}. A write has at least one. It is
+ * immutable, so the plugin may read it on any thread, and after a timeout. Only an index out of range makes it throw.
+ */
 @ProviderType
 public interface Batch extends Iterable<Row> {
     Lane lane();

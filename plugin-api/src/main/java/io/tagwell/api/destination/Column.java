@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A property, a leaf of a compound or composite property, or a topic's field. */
+/**
+ * A property, a leaf of a compound or composite property, or a topic's field. The host makes it. It is immutable, so
+ * the plugin may read it on any thread, and no call fails.
+ */
 @ProviderType
 public interface Column {
     /** Its place in the schema. */

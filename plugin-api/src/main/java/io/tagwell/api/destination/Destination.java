@@ -7,6 +7,9 @@ import org.osgi.annotation.versioning.ConsumerType;
 /**
  * An open connection to the outside. One host thread makes every call, one at a time: first {@link #options}, then
  * {@link #committed} and {@link #write} in any number, and last {@link #close}.
+ *
+ * <p>If a call throws or outlasts its deadline, the host shows why in the status, closes the instance, backs off and
+ * opens another. The rows that were not confirmed wait on disk meanwhile.
  */
 @ConsumerType
 public interface Destination extends AutoCloseable {
@@ -37,7 +40,11 @@ public interface Destination extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Releases everything, and ends the threads that it started. Writes may be pending: they will be sent again. */
+    /**
+     * Releases everything, and ends the threads that it started. Writes may be pending: they will be sent again. The
+     * host waits five seconds, and only logs a failure. If an earlier call is stuck, the host interrupts it and calls
+     * this on another thread.
+     */
     @Override
-    void close();
+    default void close() throws Exception {}
 }

@@ -5,7 +5,10 @@ import io.tagwell.api.Status;
 import java.io.IOException;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What the host offers an open destination. Any thread may call it. */
+/**
+ * What the host offers an open destination. The plugin calls it, on any thread. What a call throws is the plugin's to
+ * handle; left to end a write, it fails that write, and the rows are sent again.
+ */
 @ProviderType
 public interface DestinationContext extends PluginContext {
     /** The row as one JSON object in UTF-8, the same on every destination. For a raw row or a description, its

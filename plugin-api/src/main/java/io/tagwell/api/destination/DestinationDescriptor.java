@@ -21,4 +21,17 @@ public record DestinationDescriptor(
         settings = List.copyOf(settings);
         subscriptionSettings = List.copyOf(subscriptionSettings);
     }
+
+    /** A type whose subscriptions have no keys of its own, and which takes no raw payloads. */
+    public DestinationDescriptor(String type, String displayName, List<Setting<?>> settings) {
+        this(type, displayName, settings, List.of(), false);
+    }
+
+    public DestinationDescriptor withSubscriptionSettings(List<Setting<?>> keys) {
+        return new DestinationDescriptor(type, displayName, settings, keys, takesRawPayloads);
+    }
+
+    public DestinationDescriptor withRawPayloads() {
+        return new DestinationDescriptor(type, displayName, settings, subscriptionSettings, true);
+    }
 }

@@ -13,7 +13,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface DestinationFactory {
-    /** Called once, when the plugin arrives. */
+    /** Called once, when the plugin arrives. If it throws or takes ten seconds, the bundle is refused. */
     DestinationDescriptor descriptor();
 
     /** Checks what the declarations cannot, such as keys that exclude each other. Does no network I/O. */

@@ -8,8 +8,11 @@ import java.util.OptionalLong;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One row of a batch. Its cells are numbered from 0 to {@link #cellCount()}. A column with no cell is absent, which
- * means unchanged or unknown; a cell that holds {@link Value#NULL} is a null.
+ * One row of a batch. Its cells are numbered from 0 to below {@link #cellCount()}. A column with no cell is absent,
+ * which means unchanged or unknown; a cell that holds {@link Value#NULL} is a null.
+ *
+ * <p>The host makes it. It is immutable, so the plugin may read it on any thread. Asking for a cell or a template that
+ * it does not have throws, which fails the write and loses no row.
  */
 @ProviderType
 public interface Row {

@@ -6,7 +6,10 @@ import io.tagwell.api.settings.Template;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** One entry of a destination's {@code Subscriptions}: what is sent. Immutable. */
+/**
+ * One entry of a destination's {@code Subscriptions}: what is sent. The host makes it. It is immutable, so the plugin
+ * may read it on any thread, and no call fails.
+ */
 @ProviderType
 public interface Subscription {
     /** Its key in the configuration. */

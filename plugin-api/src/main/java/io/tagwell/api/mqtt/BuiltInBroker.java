@@ -6,7 +6,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The hub's own broker, reached without a socket. Any thread may call it. */
+/**
+ * The hub's own broker, reached without a socket. The plugin calls it, on any thread. When the hub cannot store, a call
+ * throws {@link UnavailableException} or its stage fails, and the instance stays open.
+ */
 @ProviderType
 public interface BuiltInBroker {
     /**

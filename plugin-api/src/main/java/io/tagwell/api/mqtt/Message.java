@@ -9,4 +9,9 @@ package io.tagwell.api.mqtt;
 public record Message(String topic, byte[] payload, Qos qos, boolean retained) {
     /** The largest payload that the hub takes. */
     public static final int MAX_PAYLOAD_BYTES = 16 << 20;
+
+    /** For a source that knows nothing of MQTT: at least once, and not retained. */
+    public static Message of(String topic, byte[] payload) {
+        return new Message(topic, payload, Qos.AT_LEAST_ONCE, false);
+    }
 }

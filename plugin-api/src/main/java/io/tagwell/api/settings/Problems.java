@@ -4,7 +4,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Collects what is wrong with a record, so that the operator sees every fault at once. */
+/**
+ * Collects what is wrong with a record, so that the operator sees every fault at once. The plugin calls it only on the
+ * host's thread, during the {@code validate} that it was passed to. No call fails.
+ */
 @ProviderType
 public interface Problems {
     /**

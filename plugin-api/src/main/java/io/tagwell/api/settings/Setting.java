@@ -97,6 +97,14 @@ public final class Setting<T> {
         return of(key, new Shape.Text(), null);
     }
 
+    /**
+     * The name of a file or folder on the hub, so it is {@link #administratorOnly}. Resolve it against
+     * {@link io.tagwell.api.PluginContext#home}.
+     */
+    public static Setting<String> path(String key) {
+        return text(key).administratorOnly();
+    }
+
     public static Setting<Boolean> flag(String key, boolean defaultValue) {
         return of(key, new Shape.Flag(), defaultValue);
     }

@@ -4,8 +4,11 @@ import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The checked values of a record, with defaults filled in and secrets readable. Immutable. Values are found by a
- * setting's key, so a variant made with {@link Setting#withDefault} and its original give the same value.
+ * The checked values of a record, with defaults filled in and secrets readable. Values are found by a setting's key, so
+ * a variant made with {@link Setting#withDefault} and its original give the same value.
+ *
+ * <p>The host makes it. It is immutable, so the plugin may read it on any thread. {@link #get} throws {@link
+ * IllegalStateException} for a setting that has no value.
  */
 @ProviderType
 public interface Settings {

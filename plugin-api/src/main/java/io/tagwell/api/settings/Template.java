@@ -2,7 +2,10 @@ package io.tagwell.api.settings;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Text with tokens, already checked. A row carries what it resolves to. */
+/**
+ * Text with tokens, already checked. A row carries what it resolves to. The host makes it. It is immutable, so the
+ * plugin may read it on any thread, and no call fails.
+ */
 @ProviderType
 public interface Template {
     /** As the operator typed it. */

@@ -9,6 +9,10 @@ import org.osgi.annotation.versioning.ConsumerType;
 /**
  * A running source. To stop it the host first takes no more of its messages, then lets pending acknowledgments run,
  * then calls {@link #retire} if the record changed or went, and last {@link #close}.
+ *
+ * <p>The host makes each call on a thread that it keeps for this source, with the plugin's context class loader. A
+ * failure of {@link #send} or {@link #command} goes to whoever asked, and the source stays open. One of {@link #retire}
+ * or {@link #close} does not keep it from stopping.
  */
 @ConsumerType
 public interface Source extends AutoCloseable {
@@ -38,7 +42,7 @@ public interface Source extends AutoCloseable {
         throw new SetupException("This type of source cannot send commands");
     }
 
-    /** Disconnects, and ends the threads that it started. Should take less than five seconds. */
+    /** Disconnects, and ends the threads that it started. The host waits five seconds, and only logs a failure. */
     @Override
-    void close();
+    void close() throws Exception;
 }

@@ -7,7 +7,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What the host offers a running source. */
+/**
+ * What the host offers a running source. The plugin calls it, on threads of its own: {@link #store} and {@link #refuse}
+ * on one at a time, and the rest on any. When the hub cannot store, the message is not acknowledged, and so stays with
+ * the other side.
+ */
 @ProviderType
 public interface SourceContext extends PluginContext {
     /**

@@ -15,7 +15,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface SourceFactory {
-    /** Called once, when the plugin arrives. */
+    /** Called once, when the plugin arrives. If it throws or takes ten seconds, the bundle is refused. */
     SourceDescriptor descriptor();
 
     /** Checks what the declarations cannot. Does no network I/O. */

@@ -124,7 +124,11 @@ final class Sender implements AutoCloseable {
 
     @Override
     public void close() {
-        destination.close();
+        try {
+            destination.close();
+        } catch (Exception e) {
+            throw new AssertionError("close() failed", e);
+        }
     }
 
     private static final class Json {

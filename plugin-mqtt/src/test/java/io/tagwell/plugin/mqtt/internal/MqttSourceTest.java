@@ -34,7 +34,7 @@ class MqttSourceTest extends PluginTest {
     private static final String CONNACK_WITH_SESSION = "20 02 01 00";
 
     /** Ends a source but not its context, as when the record is disabled and the hub keeps its state. */
-    private In reopen(In in, String config) {
+    private In reopen(In in, String config) throws Exception {
         in.source().close();
         return source(config, in.context());
     }

@@ -67,7 +67,11 @@ abstract class PluginTest {
         /** As the hub stops a source. */
         void stop() {
             context.close();
-            source.close();
+            try {
+                source.close();
+            } catch (Exception e) {
+                throw new AssertionError("close() failed", e);
+            }
         }
     }
 

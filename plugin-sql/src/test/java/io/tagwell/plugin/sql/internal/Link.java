@@ -58,6 +58,10 @@ final class Link implements AutoCloseable {
 
     @Override
     public void close() {
-        destination.close();
+        try {
+            destination.close();
+        } catch (Exception e) {
+            throw new AssertionError("close() failed", e);
+        }
     }
 }

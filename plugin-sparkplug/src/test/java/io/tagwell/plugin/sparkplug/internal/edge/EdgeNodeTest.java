@@ -70,7 +70,7 @@ class EdgeNodeTest {
     }
 
     @AfterEach
-    void stop() throws IOException {
+    void stop() throws Exception {
         if (node != null) {
             node.close();
         }

@@ -42,7 +42,7 @@ class SparkplugSourceTest {
     }
 
     @AfterEach
-    void stopAll() {
+    void stopAll() throws Exception {
         context.close();
         if (source != null) {
             source.close();
