@@ -91,6 +91,8 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Another Netty than the hub's, for a plugin to carry. -->
+    <dependency><groupId>io.netty</groupId><artifactId>netty-buffer</artifactId><version>4.1.128.Final</version><scope>test</scope></dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -125,6 +127,31 @@
           <execution>
             <id>share-harness</id>
             <goals><goal>test-jar</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Another Jackson than the hub's and the tests', for a plugin to carry. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>fill-embed</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>old-jackson</id>
+            <phase>generate-test-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-core</artifactId>
+                  <version>2.12.7</version>
+                  <destFileName>old-jackson.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tagwell.it.harness.Footprint;
 import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.Json;
 import io.tagwell.it.harness.PluginJars;
@@ -17,10 +18,12 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 class KafkaIT {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final int REPLACEMENTS = Integer.getInteger("tagwell.replacements", 3);
+    private static final int ROWS_A_MESSAGE = 20;
     private static final List<String> DESTINATIONS = List.of("lz4", "zstd", "snappy", "gzip", KafkaBroker.ENTITY);
 
     @RegisterExtension
@@ -36,6 +40,7 @@ class KafkaIT {
     private int published;
 
     @Test
+    @Timeout(value = 30, unit = TimeUnit.MINUTES) // Long enough for many replacements.
     void replacingTheBundleAndKillingTheHubLoseNoRowAndLeaveNothingBehind(@TempDir Path temporary) throws Exception {
         try (KafkaBroker broker = new KafkaBroker(true, "-Xmx256m", "-XX:TieredStopAtLevel=1");
                 TokenEndpoint tokens = new TokenEndpoint(Duration.ofHours(1))) {
@@ -52,23 +57,23 @@ class KafkaIT {
             hub.start();
             awaitEveryRow(broker);
 
+            Footprint before = Footprint.of(hub);
             for (int revision = 1; revision <= REPLACEMENTS; revision++) {
                 replaceWithRowsPending(broker, "1.0." + revision);
-                awaitEveryRow(broker);
+                awaitNoBacklog();
             }
+            awaitEveryRow(broker);
 
-            assertThat(jcmd("Thread.print").filter(line -> line.startsWith("\"kafka-")))
+            Footprint after = before.awaitNoMore(hub, "io.tagwell.plugin.kafka.internal.Service");
+            assertThat(after.threads())
+                    .filteredOn(name -> name.startsWith("kafka-"))
                     .hasSameSizeAs(DESTINATIONS);
-            await("the old revisions' classes to go")
-                    .atMost(PATIENCE)
-                    .untilAsserted(() -> assertThat(jcmd("GC.class_histogram")
-                                    .filter(line -> line.endsWith(" io.tagwell.plugin.kafka.internal.Service")))
-                            .hasSize(1));
             try (Stream<Path> files = Files.list(temporary)) {
                 assertThat(files.map(file -> file.getFileName().toString()))
                         .noneMatch(name -> name.matches(".*(snappy|zstd|lz4).*"));
             }
             assertThat(hub.log()).doesNotContain(KafkaBroker.PASSWORD, TokenEndpoint.SECRET, "SharedAccessKey=");
+            System.out.printf("%d rows at each destination, through %d replacements%n", published, REPLACEMENTS);
         }
     }
 
@@ -94,7 +99,23 @@ class KafkaIT {
 
     private void publish() {
         for (int i = 0; i < 3; i++) {
-            hub.rest().publish("plant/oven", "{\"n\":" + ++published + "}");
+            hub.rest()
+                    .publish(
+                            "plant/oven",
+                            IntStream.rangeClosed(published + 1, published + ROWS_A_MESSAGE)
+                                    .mapToObj(n -> "{\"n\":%d}".formatted(n))
+                                    .collect(Collectors.joining(",", "[", "]")));
+            published += ROWS_A_MESSAGE;
+        }
+    }
+
+    private void awaitNoBacklog() {
+        for (String id : DESTINATIONS) {
+            await(id)
+                    .atMost(PATIENCE)
+                    .until(
+                            () -> hub.rest().status(id),
+                            status -> status.path("backlog").asLong(-1) == 0);
         }
     }
 
@@ -114,19 +135,11 @@ class KafkaIT {
                                 Json.parse(new String(record.value(), UTF_8))
                                         .path("n")
                                         .asInt()));
-                assertThat(byId.values())
+                assertThat(List.copyOf(byId.values()))
                         .as(() -> hub.rest().status(topic).toString())
-                        .containsExactlyElementsOf(expected);
+                        .isEqualTo(expected);
             });
         }
-    }
-
-    private Stream<String> jcmd(String command) throws IOException, InterruptedException {
-        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-        Process process = new ProcessBuilder(jcmd.toString(), Long.toString(hub.pid()), command).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-        return output.lines();
     }
 
     private String bridges(KafkaBroker broker, TokenEndpoint tokens) {

@@ -1,17 +1,15 @@
 package io.tagwell.it;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.tagwell.it.harness.Footprint;
 import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.PluginJars;
 import io.tagwell.mqtt.fixture.TcpProxy;
 import io.tagwell.plugin.sql.fixture.DatabaseServer;
 import io.tagwell.plugin.sql.fixture.MariaDb;
 import io.tagwell.plugin.sql.fixture.Postgres;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,18 +18,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The SQL plugin inside a hub, against real servers. */
 class SqlIT {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final int ROWS_A_MESSAGE = 20;
-    private static final int REPLACEMENTS = 4;
+    private static final int REPLACEMENTS = Integer.getInteger("tagwell.replacements", 4);
     private static final String BRIDGES = """
             {"bridges": {
               "pg": {"name": "pg", "type": "PGDG.PostgreSql", "enabled": true, "config": {"ExactlyOnce": true,
@@ -56,6 +56,7 @@ class SqlIT {
     private final AtomicBoolean publishing = new AtomicBoolean();
 
     @Test
+    @Timeout(value = 30, unit = TimeUnit.MINUTES) // Long enough for many replacements.
     void eachRowLandsOnceThroughKillsOutagesAndUpgrades() throws Exception {
         try (Postgres postgres = Postgres.start();
                 MariaDb maria = MariaDb.start();
@@ -78,6 +79,7 @@ class SqlIT {
             awaitMore(url);
             postgres.restart();
             awaitMore(url);
+            Footprint before = Footprint.of(hub);
             for (int version = 1; version <= REPLACEMENTS; version++) {
                 hub.rest()
                         .call(
@@ -89,9 +91,7 @@ class SqlIT {
                 awaitMore(url);
             }
             hub.awaitStatus("away", "ConnectionFault");
-            await().atMost(PATIENCE)
-                    .pollInterval(Duration.ofSeconds(1))
-                    .until(this::loadedCopiesOfThePlugin, copies -> copies == 1);
+            before.awaitNoMore(hub, "io.tagwell.plugin.sql.internal.Vendor");
             hub.kill();
             load.exceptionally(hubIsGone -> null).join();
 
@@ -118,6 +118,7 @@ class SqlIT {
                         .as("each row once in %s", each)
                         .isTrue();
             }
+            System.out.printf("%d rows at each destination, through %d replacements%n", sent.size(), REPLACEMENTS);
         }
     }
 
@@ -172,16 +173,6 @@ class SqlIT {
         String newer =
                 "SELECT number FROM readings WHERE number >= " + (acknowledged.get() + 1) * ROWS_A_MESSAGE + " LIMIT 1";
         await().atMost(PATIENCE).until(() -> !numbers(url, newer).isEmpty());
-    }
-
-    /** The histogram follows a full collection, and has a line for each copy of a class. */
-    private long loadedCopiesOfThePlugin() throws IOException {
-        Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-        Process histogram = new ProcessBuilder(jcmd.toString(), Long.toString(hub.pid()), "GC.class_histogram").start();
-        return new String(histogram.getInputStream().readAllBytes(), UTF_8)
-                .lines()
-                .filter(line -> line.endsWith(" io.tagwell.plugin.sql.internal.Vendor"))
-                .count();
     }
 
     private static List<Integer> numbers(String url, String query) throws SQLException {

@@ -18,6 +18,11 @@ public final class ConditionLog {
         return current;
     }
 
+    /** An event that changes no condition. */
+    void warn(String message) {
+        events.warn(subject, message);
+    }
+
     public synchronized void set(Condition next) {
         if (next.equals(current)) {
             return;

@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** The thread on which the host calls one plugin instance. A call that hangs costs this thread and nothing more. */
 public final class PluginThread implements AutoCloseable {
@@ -20,9 +21,14 @@ public final class PluginThread implements AutoCloseable {
 
     /** @param plugin any object of the plugin's, for its class loader */
     public PluginThread(String name, Object plugin) {
+        this(name, plugin, null);
+    }
+
+    /** @param group which the threads that the plugin starts will inherit */
+    PluginThread(String name, Object plugin, @Nullable ThreadGroup group) {
         ClassLoader loader = plugin.getClass().getClassLoader();
         executor = Executors.newSingleThreadExecutor(task -> {
-            Thread thread = new Thread(() -> runAndLetGo(task), name);
+            Thread thread = new Thread(group, () -> runAndLetGo(task), name);
             thread.setDaemon(true);
             thread.setContextClassLoader(loader);
             return thread;

@@ -8,6 +8,7 @@ import io.tagwell.engine.threads.Deadline;
 import io.tagwell.engine.threads.Threads;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -33,6 +34,7 @@ public abstract class Supervisor {
     private final ConditionLog condition;
     private final Secrets secrets;
     private final Thread thread;
+    private final LeftThreads left;
     private final Backoff backoff = new Backoff();
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile boolean stopping;
@@ -42,6 +44,7 @@ public abstract class Supervisor {
         this.plugin = plugin;
         this.condition = condition;
         this.secrets = secrets;
+        left = new LeftThreads(name, plugin);
         thread = Threads.named(name + "-host").newThread(this::supervise);
     }
 
@@ -56,16 +59,14 @@ public abstract class Supervisor {
     private void supervise() {
         while (!stopping) {
             Deadline proven = Deadline.in(PluginThread.CALL_TIMEOUT.plus(Backoff.LONGEST));
-            try (PluginThread calls = new PluginThread(name, plugin)) {
-                session(calls);
-            } catch (PluginFailure failure) {
-                report(failure.status(), failure.reason());
-            } catch (IOException e) {
-                report(Status.CONNECTION_FAULT, "The hub's own storage failed: " + e.getMessage());
-            } catch (RuntimeException | Error e) {
-                LOG.error("{} failed in the hub itself", name, e);
-                report(Status.CONNECTION_FAULT, "The hub failed: " + e);
+            Optional<PluginFailure> failure = left.tooMany() ? Optional.of(tooManyThreads()) : attempt();
+            Optional<String> leak = left.describe().map(secrets::hideIn);
+            if (stopping) {
+                leak.ifPresent(condition::warn);
             }
+            failure.ifPresent(cause -> report(
+                    cause.status(),
+                    cause.reason() + leak.map(text -> ". " + text).orElse("")));
             if (proven.passed()) {
                 backoff.reset();
             }
@@ -74,6 +75,27 @@ public abstract class Supervisor {
                 sleep(retry.left());
             }
         }
+    }
+
+    private Optional<PluginFailure> attempt() {
+        try (PluginThread calls = new PluginThread(name, plugin, left.group())) {
+            session(calls);
+            return Optional.empty();
+        } catch (PluginFailure failure) {
+            return Optional.of(failure);
+        } catch (IOException e) {
+            return Optional.of(
+                    new PluginFailure(Status.CONNECTION_FAULT, "The hub's own storage failed: " + e.getMessage()));
+        } catch (RuntimeException | Error e) {
+            LOG.error("{} failed in the hub itself", name, e);
+            return Optional.of(new PluginFailure(Status.CONNECTION_FAULT, "The hub failed: " + e));
+        }
+    }
+
+    private static PluginFailure tooManyThreads() {
+        return new PluginFailure(
+                Status.CONNECTION_FAULT,
+                "It is not opened again until the plugin's threads end, or the plugin is replaced");
     }
 
     /** The instance has done real work, so the next failure starts with a short wait. */
@@ -138,7 +160,7 @@ public abstract class Supervisor {
     }
 
     private void closeAside(AutoCloseable instance) {
-        try (PluginThread other = new PluginThread(name + "-close", plugin)) {
+        try (PluginThread other = new PluginThread(name + "-close", plugin, left.group())) {
             closeOn(other, instance);
         }
     }
