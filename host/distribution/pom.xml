@@ -21,6 +21,12 @@
     <!-- console/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-console</artifactId><version>${project.version}</version><type>pom</type><scope>provided</scope></dependency>
 
+    <!-- repository/, with the API and the runtime -->
+    <dependency>
+      <groupId>io.tagwell</groupId><artifactId>tagwell-plugin-testkit</artifactId><scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+
     <!-- plugins/ -->
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-snowflake</artifactId></dependency>
     <dependency><groupId>io.tagwell</groupId><artifactId>tagwell-plugin-http</artifactId></dependency>
@@ -85,12 +91,27 @@
                     <include>tagwell/lib/**</include>
                     <include>tagwell/plugins/**</include>
                     <include>tagwell/monitoring/**</include>
+                    <include>tagwell/repository/**</include>
                     <include>tagwell-*.tar.gz</include>
                     <include>tagwell_*.deb</include>
                     <include>*.changes</include>
                   </includes>
                 </fileset>
               </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <id>repository</id>
+            <phase>prepare-package</phase>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <target><ant antfile="src/main/assembly/repository.xml"/></target>
             </configuration>
           </execution>
         </executions>

@@ -70,6 +70,10 @@
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
       </resource>
+      <resource>
+        <directory>src/main/templates</directory>
+        <targetPath>io/tagwell/launcher/scaffold</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

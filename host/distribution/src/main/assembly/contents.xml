@@ -26,6 +26,10 @@
       <directory>../console/target/console</directory>
       <outputDirectory>console</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>target/repository</directory>
+      <outputDirectory>repository</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <!-- The launcher's class path. Jackson is in bundles/ too: this copy is the command line's. -->

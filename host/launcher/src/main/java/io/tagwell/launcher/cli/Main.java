@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             ResumeCommand.class,
             StatusCommand.class,
             ClientCommand.class,
+            PluginCommand.class,
             UserCommand.class,
             HistoryCommand.class,
             ImportCommand.class,

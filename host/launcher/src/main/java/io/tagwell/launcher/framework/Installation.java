@@ -45,6 +45,11 @@ public record Installation(Path root) {
         return Files.exists(folder) ? jarsIn(folder) : List.of();
     }
 
+    /** The Maven repository that plugins are built against. */
+    public Path repository() {
+        return root.resolve("repository");
+    }
+
     private static List<Path> jarsIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().endsWith(".jar"))
