@@ -113,7 +113,7 @@ public final class RecordEditor<B> {
 
     /**
      * Replaces a record, and gives its view. A secret that is masked or left out is kept, and so are {@code name},
-     * {@code type}, {@code enabled} and {@code config} if left out.
+     * {@code type}, {@code enabled}, {@code description}, {@code metadata} and {@code config} if left out.
      */
     public ObjectNode replace(String id, JsonNode body) throws IOException {
         return configuration.edit(() -> {
@@ -221,9 +221,15 @@ public final class RecordEditor<B> {
 
     /** Fills in the fields that every record has, and tells whether {@code config} is as it was shown. */
     private static boolean keepOmitted(ObjectNode record, ObjectNode view, Resolved was) {
-        for (String key :
-                List.of(RecordKeys.NAME.key(), RecordKeys.TYPE.key(), RecordKeys.ENABLED.key(), RecordKeys.CONFIG)) {
-            if (Trees.child(record, key).isMissingNode()
+        for (String key : List.of(
+                RecordKeys.NAME.key(),
+                RecordKeys.TYPE.key(),
+                RecordKeys.ENABLED.key(),
+                RecordKeys.DESCRIPTION.key(),
+                RecordKeys.METADATA.key(),
+                RecordKeys.CONFIG)) {
+            if (view.has(key)
+                    && Trees.child(record, key).isMissingNode()
                     && !Trees.child(was.own(), key).isMissingNode()) {
                 record.set(key, view.get(key).deepCopy());
             }
