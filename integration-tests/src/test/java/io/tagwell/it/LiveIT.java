@@ -76,6 +76,25 @@ class LiveIT {
     }
 
     @Test
+    void streamsInstancesWithTheirValuesConverted() throws IOException {
+        try (Events events = open("/api/live?instancesOf=urn:x:Fan&domain=fans")) {
+            assertThat(events.next("instances").path("instances")).isEmpty();
+            rest.publish("fans/f1", "{\"speed\":\"7\"}");
+            rest.call("PUT", "/api/model/main/fans", """
+                    {"types": [{"uri": "urn:x:Fan", "properties": [{"uri": "urn:x:speed", "type": "xsd:int"}]}],
+                     "instances": [{"uri": "urn:x:f1", "type": "urn:x:Fan", "topic": "fans/f1"}]}
+                    """).expect(200);
+            assertThat(events.next("instances").findPath("value").intValue()).isEqualTo(7);
+            rest.publish("fans/f1", "{\"speed\":8}");
+            assertThat(events.next("instances").findPath("value").intValue()).isEqualTo(8);
+            rest.call("GET", "/api/live?instancesOf=urn:x:Fan&domain=fans&after=x")
+                    .expect(400);
+            rest.call("DELETE", "/api/model/main/fans").expect(204);
+            assertThat(events.next("instances").path("instances")).isEmpty();
+        }
+    }
+
+    @Test
     void streamsCurrentValuesThenChangesAndTheStatus() throws IOException {
         rest.publish("live/a", "{\"x\":1,\"y\":\"two\\nlines\"}");
         try (Events events = open("/api/live?topic=live/a&filter=live/new/%23&status=true")) {

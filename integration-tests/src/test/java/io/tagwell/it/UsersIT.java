@@ -199,6 +199,7 @@ class UsersIT {
         admin.publish("mHv1.0/wall/t", "1");
         admin.publish("mHv1.0/wall2/t", "1");
         as(token, "GET", "/api/live?status=true").expect(403);
+        as(token, "GET", "/api/live?instancesOf=urn:x:Wall").expect(403);
         assertThat(as(token, "GET", "/api/topics/tree?branch=mHv1.0")
                         .expect(200)
                         .body())

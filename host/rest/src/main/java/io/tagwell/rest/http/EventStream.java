@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
@@ -74,6 +75,23 @@ public final class EventStream {
         data.write(json);
         json.close();
         write("\n\n");
+    }
+
+    /**
+     * Sends an event unless its data is the same as before.
+     *
+     * @param last what this gave the last time, or empty text
+     */
+    public String sendIfChanged(String event, Json.Streamed data, String last) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
+            data.write(json);
+        }
+        String now = text.toString();
+        if (!now.equals(last)) {
+            write("event: " + event + "\ndata: " + now + "\n\n");
+        }
+        return now;
     }
 
     private void write(String text) throws IOException {

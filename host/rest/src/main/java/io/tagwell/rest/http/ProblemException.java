@@ -32,7 +32,7 @@ public final class ProblemException extends RuntimeException {
         return members;
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 }

@@ -5,6 +5,7 @@ import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.access.Namespace;
 import io.tagwell.engine.access.Role;
 import io.tagwell.engine.hub.Hub;
+import io.tagwell.engine.model.WorldId;
 import io.tagwell.engine.routing.Tap;
 import io.tagwell.engine.series.ValueWatch;
 import io.tagwell.engine.threads.Deadline;
@@ -14,6 +15,7 @@ import io.tagwell.rest.http.EventStream;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.ListenerState;
 import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
 import io.tagwell.rest.http.Required;
 import jakarta.inject.Inject;
@@ -44,6 +46,7 @@ import org.slf4j.LoggerFactory;
 public final class LiveResource {
     private static final Logger LOG = LoggerFactory.getLogger(LiveResource.class);
     private static final int MAX_TOPICS = 200;
+    private static final int MAX_INSTANCES = 200;
     private static final Duration STATUS_INTERVAL = Duration.ofSeconds(1);
 
     /** Each stream takes one of the server's threads, and together they must leave it enough. */
@@ -58,6 +61,7 @@ public final class LiveResource {
 
     private final Hub hub;
     private final StatusResource status;
+    private final ModelResource model;
     private final Semaphore valueStreams = new Semaphore(MAX_VALUE_STREAMS);
     private final Semaphore messageStreams = new Semaphore(MAX_MESSAGE_STREAMS);
 
@@ -65,33 +69,47 @@ public final class LiveResource {
     public LiveResource(Hub hub, Launch launch, ListenerState listener) {
         this.hub = hub;
         status = new StatusResource(hub, launch, listener);
+        model = new ModelResource(hub);
     }
 
     @GET
-    @Operation(value = "Streams current values as they change, and the status", role = Role.VIEWER, confined = true)
+    @Operation(
+            value = "Streams current values as they change, a type's instances, and the status",
+            role = Role.VIEWER,
+            confined = true)
     public void values(
             @Context ContainerRequestContext request,
             @Context HttpServletRequest servlet,
             @QueryParam("topic") List<String> topics,
             @QueryParam("filter") @Nullable TopicFilter filter,
-            @QueryParam("status") @DefaultValue("false") boolean withStatus)
+            @QueryParam("status") @DefaultValue("false") boolean withStatus,
+            @QueryParam("instancesOf") @Nullable String type,
+            @QueryParam("branch") @DefaultValue(WorldId.DEFAULT_BRANCH) String branch,
+            @QueryParam("domain") @DefaultValue(WorldId.DEFAULT_DOMAIN) String domain,
+            @QueryParam("after") @DefaultValue("") String after,
+            @QueryParam("limit") @DefaultValue("50") int limit)
             throws IOException {
         Set<String> names = new LinkedHashSet<>(topics);
         boolean withValues = !names.isEmpty() || filter != null;
-        if (!withValues && !withStatus) {
-            throw ProblemException.badRequest("Give a topic, a filter or status=true.");
+        if (!withValues && !withStatus && type == null) {
+            throw ProblemException.badRequest("Give a topic, a filter, instancesOf or status=true.");
         }
+        Parameters.checkLimit(limit, MAX_INSTANCES);
         if (names.size() > MAX_TOPICS) {
             throw ProblemException.badRequest("A stream takes up to " + MAX_TOPICS + " topics. Use a filter for more.");
         }
         Caller asking = Caller.of(request.getSecurityContext());
-        if (withStatus && !asking.readsEverything()) {
-            throw new ProblemException(403, "The status concerns the whole hub, and you are confined to a workspace.");
+        if ((withStatus || type != null) && !asking.readsEverything()) {
+            throw new ProblemException(
+                    403, "The status and the model concern the whole hub, and you are confined to a workspace.");
         }
         names.forEach(asking::checkRead);
         ValueEvents values = new ValueEvents(
                 new ValueWatch(hub.engine().series(), hub.engine().router()::position, names, filter));
         StatusEvents statuses = new StatusEvents();
+        InstanceEvents instances = type == null
+                ? null
+                : new InstanceEvents(() -> model.instances(branch, domain, type, null, after, limit));
         serve(
                 request,
                 servlet,
@@ -103,6 +121,9 @@ public final class LiveResource {
                     // The caller may have been confined since.
                     if (withStatus && caller.readsEverything()) {
                         statuses.sendIfDue(to);
+                    }
+                    if (instances != null && caller.readsEverything()) {
+                        instances.sendIfDue(to);
                     }
                     return false;
                 }));
