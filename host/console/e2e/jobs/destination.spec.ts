@@ -12,8 +12,11 @@ test('make a type, send it to a database, break that, read why, mend it and watc
     await field(page, 'Type name').fill('Silo');
     await button(page, 'Add to main/default').click();
     await expect(page.getByRole('row', { name: /S2/ })).toContainText('Cream');
+    // From here on, only the stream can bring a value.
+    await page.route('**/api/model/instances?*', (read) => read.abort());
     await publish('dairy/silos/S2', { level: 41.25 });
     await expect(page.getByRole('row', { name: /S2/ })).toContainText('41.25');
+    await page.unrouteAll();
   });
 
   await test.step('to a database', async () => {

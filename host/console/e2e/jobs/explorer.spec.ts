@@ -47,6 +47,8 @@ test('import a file, zoom in, export it, delete the topic and restore it', async
   await link(page, 'Explorer').click();
   await button(page, 'Import CSV').click();
   await field(page, 'CSV file').setInputFiles({ name: 'vat.csv', mimeType: 'text/csv', buffer: Buffer.from(csv) });
+  await button(page, 'Import').click();
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Give one with “Topic”');
   await field(page, 'Topic').fill('cellar/vat');
   await button(page, 'Import').click();
   await expect(page.getByRole('dialog')).toContainText('6 samples');

@@ -10,6 +10,18 @@ export interface Session {
 /** Undefined until the hub has said who is signed in. */
 export const session = signal<Session | null | undefined>(undefined);
 
+/** The hub has ended the session. Its page is kept, unseen, so that signing in again loses no edit. */
+export const sessionEnded = signal(false);
+
+export function beginSession(begun: Session): void {
+  session.value = begun;
+  sessionEnded.value = false;
+}
+
+export function isConfined(): boolean {
+  return Boolean(session.value?.user.workspace);
+}
+
 export function isAdministrator(): boolean {
   return session.value?.user.role === 'administrator';
 }
@@ -23,22 +35,33 @@ export interface Fault {
   detail: string;
 }
 
+/** The hub's advice to a script, as it applies to a form. */
+function forForms(advice: string): string {
+  return advice.replace(' Add ?discard=true to give it up.', '').replaceAll(', or null to remove it', ', or clear it');
+}
+
 /** A refusal by the hub, or with status 0 no answer at all. */
 export class Problem extends Error {
   constructor(
     readonly status: number,
     readonly document: JsonObject,
   ) {
-    super(String(document.detail ?? document.title ?? `The hub answered with status ${status}.`));
+    super(forForms(String(document.detail ?? document.title ?? `The hub answered with status ${status}.`)));
   }
 
   get faults(): Fault[] {
-    return (this.document.errors ?? []) as unknown as Fault[];
+    const faults = (this.document.errors ?? []) as unknown as Fault[];
+    return faults.map(({ path, detail }) => ({ path, detail: forForms(detail) }));
+  }
+
+  /** It says nothing about what was asked for: the hub is away, perhaps behind a proxy, or the session is over. */
+  get isOutage(): boolean {
+    return this.status === 0 || this.status === 401 || (this.status >= 500 && this.document.detail === undefined);
   }
 
   /** A backlog is in the way, and the same request with `discard=true` would give it up. */
   get offersToDiscard(): boolean {
-    return this.status === 409 && this.message.includes('discard=true');
+    return this.status === 409 && String(this.document.detail).includes('discard=true');
   }
 
   static of(error: unknown): Problem {
@@ -74,7 +97,8 @@ export function apiUrl(path: string): string {
 
 export async function requestText(method: string, path: string, body?: unknown, abort?: AbortSignal): Promise<string> {
   const verbatim = typeof body === 'string' || body instanceof Blob;
-  const headers: Record<string, string> = { 'X-CSRF-Token': session.peek()?.csrfToken ?? '' };
+  const asker = session.peek();
+  const headers: Record<string, string> = { 'X-CSRF-Token': asker?.csrfToken ?? '' };
   if (body !== undefined) headers['Content-Type'] = verbatim ? 'application/octet-stream' : 'application/json';
   const payload = body === undefined || verbatim ? body : toJson(body);
   const reply = await fetch(apiUrl(path), { method, headers, body: payload, signal: abort }).catch(() => {
@@ -82,7 +106,12 @@ export async function requestText(method: string, path: string, body?: unknown, 
   });
   const text = await reply.text();
   if (reply.ok) return text;
-  if (reply.status === 401 && (method === 'GET' || !path.startsWith('/session'))) session.value = null;
+  const signingIn = method === 'POST' && ['/session', '/setup'].includes(path);
+  // A late refusal says nothing about a session that has begun since.
+  if (reply.status === 401 && !signingIn && session.peek() === asker) {
+    if (asker) sessionEnded.value = true;
+    else session.value = null;
+  }
   const document = reply.headers.get('Content-Type')?.includes('json') ? parseJson(text) : null;
   throw new Problem(reply.status, isObject(document) ? document : {});
 }

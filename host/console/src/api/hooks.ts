@@ -1,11 +1,14 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
-import { Problem, request } from './client';
+import { Problem, request, sessionEnded } from './client';
 
-export const tabVisible = signal(!document.hidden);
+const tabVisible = signal(!document.hidden);
 document.addEventListener('visibilitychange', () => {
   tabVisible.value = !document.hidden;
 });
+
+/** Nothing is read while nobody can see it. */
+export const awake = computed(() => tabVisible.value && !sessionEnded.value);
 
 /** Rises when what was read may be out of date: after a change, and when the hub is back. */
 const revision = signal(0);
@@ -22,16 +25,17 @@ export interface Loaded<T> {
 /**
  * Loads again when `key` changes, after any change made here, and every `every` ms while the tab shows.
  * A null key loads nothing. With `keep`, the last key's data stays until the next has come.
+ * `put` shows what a change has answered with, ahead of the next load.
  */
 export function useLoad<T>(
   key: string | null,
   load: (abort: AbortSignal) => Promise<T>,
   { every, keep }: { every?: number; keep?: boolean } = {},
-): Loaded<T> {
+): Loaded<T> & { put: (data: T) => void } {
   const [state, setState] = useState<Loaded<T> & { key?: string }>({});
   const latest = useRef(load);
   latest.current = load;
-  const visible = tabVisible.value;
+  const visible = awake.value;
   const wanted = revision.value;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to load again.
@@ -47,7 +51,7 @@ export function useLoad<T>(
         if (abort.signal.aborted) return;
         const problem = Problem.of(error);
         // What is on the page stays there through an outage.
-        setState((old) => ({ key, problem, data: old.key === key && problem.status === 0 ? old.data : undefined }));
+        setState((old) => ({ key, problem, data: old.key === key && problem.isOutage ? old.data : undefined }));
       }
       if (every && !abort.signal.aborted) timer = window.setTimeout(run, every);
     };
@@ -58,11 +62,12 @@ export function useLoad<T>(
     };
   }, [key, visible, wanted, every]);
 
-  if (state.key === key) return state;
-  return keep && key !== null ? { data: state.data } : {};
+  const put = (data: T) => setState({ key: key ?? undefined, data });
+  if (state.key === key) return { ...state, put };
+  return { data: keep && key !== null ? state.data : undefined, put };
 }
 
-export function useGet<T>(path: string | null, options?: { every?: number; keep?: boolean }): Loaded<T> {
+export function useGet<T>(path: string | null, options?: { every?: number; keep?: boolean }) {
   return useLoad(path, (abort) => request<T>('GET', path ?? '', undefined, abort), options);
 }
 
@@ -70,24 +75,32 @@ export interface Action {
   busy: boolean;
   succeeded?: boolean;
   problem?: Problem;
-  /** Never rejects: a failure lands in `problem`. */
+  /** Never rejects: a failure lands in `problem`. Does nothing while the last is under way. */
   run: (work: () => Promise<unknown>) => Promise<void>;
   reset: () => void;
 }
 
 export function useAction(): Action {
   const [state, setState] = useState<Omit<Action, 'run' | 'reset'>>({ busy: false });
+  const running = useRef(false);
   const run = useCallback(async (work: () => Promise<unknown>) => {
+    if (running.current) return;
+    running.current = true;
     setState({ busy: true });
     try {
       await work();
       setState({ busy: false, succeeded: true });
       refreshAll();
     } catch (error) {
-      setState({ busy: false, problem: Problem.of(error) });
+      const problem = Problem.of(error);
+      setState({ busy: false, problem });
+      // The role may have changed, or another window may have signed in anew.
+      if (problem.status === 403) refreshAll();
+    } finally {
+      running.current = false;
     }
   }, []);
-  return { ...state, run, reset: () => setState({ busy: false }) };
+  return { ...state, run, reset: () => setState({ busy: running.current }) };
 }
 
 /** The value, once typing has paused. */

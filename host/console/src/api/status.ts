@@ -92,7 +92,7 @@ export interface Status {
     version: string;
     started: string;
     obstacle: string | null;
-    restored?: unknown;
+    restored: { taken: string; notes: string[] } | null;
     warnings: string[];
     disk: Disk;
     counts: { messages: number; samples: number; topics: number; series: number };

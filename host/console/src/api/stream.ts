@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { apiUrl } from './client';
-import { tabVisible } from './hooks';
+import { awake } from './hooks';
 import { parseJson } from './json';
 
 const RETRY_MILLIS = 1500;
@@ -17,9 +17,9 @@ export function useStream<Events>(
   silence?: number,
 ): StreamState {
   const [state, setState] = useState<StreamState>('opening');
-  const latest = useRef(handlers);
-  latest.current = handlers;
-  const visible = tabVisible.value;
+  const latest = useRef({ path, handlers });
+  latest.current = { path, handlers };
+  const visible = awake.value;
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the rule does not know that a signal changes.
   useEffect(() => {
@@ -41,10 +41,11 @@ export function useStream<Events>(
       source = new EventSource(apiUrl(path));
       source.onopen = () => setState('open');
       source.onerror = lose;
-      for (const name of Object.keys(latest.current) as (keyof Events & string)[]) {
+      for (const name of Object.keys(latest.current.handlers) as (keyof Events & string)[]) {
         source.addEventListener(name, (event: MessageEvent<string>) => {
           expectMore();
-          latest.current[name](parseJson(event.data) as Events[typeof name]);
+          // The handlers may be those of the next stream already.
+          if (latest.current.path === path) latest.current.handlers[name](parseJson(event.data) as Events[typeof name]);
         });
       }
       expectMore();
@@ -56,5 +57,5 @@ export function useStream<Events>(
     };
   }, [path, visible, silence]);
 
-  return state;
+  return path === null ? 'opening' : state;
 }

@@ -1,16 +1,16 @@
-import { request, type Session, session } from '../api/client';
+import { beginSession, request, type Session, session, sessionEnded } from '../api/client';
 import { useLoad } from '../api/hooks';
 import { Notice } from '../ui/Notice';
 import { place } from './router';
 import { Shell } from './Shell';
-import { Gate, SignIn } from './SignIn';
+import { Gate, SignIn, SignInAgain } from './SignIn';
 
 export function App() {
   const known = session.value !== undefined;
   const { problem } = useLoad(
     'session',
     async (abort) => {
-      session.value = await request<Session>('GET', '/session', undefined, abort);
+      beginSession(await request<Session>('GET', '/session', undefined, abort));
     },
     { every: known ? undefined : 2000 },
   );
@@ -18,5 +18,13 @@ export function App() {
 
   if (!known) return <Gate title="Tagwell">{problem && <Notice tone="bad">{problem.message}</Notice>}</Gate>;
   if (byLink || !session.value) return <SignIn noUsers={problem?.document.setup === true} />;
-  return <Shell user={session.value.user} />;
+  const { user } = session.value;
+  return (
+    <>
+      <div hidden={sessionEnded.value}>
+        <Shell key={user.name} user={user} />
+      </div>
+      {sessionEnded.value && <SignInAgain />}
+    </>
+  );
 }

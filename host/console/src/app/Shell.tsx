@@ -2,7 +2,8 @@ import { Compass, Lock, Menu, WifiOff } from 'lucide-preact';
 import { useEffect, useErrorBoundary, useRef, useState } from 'preact/hooks';
 import { type Session, withQuery } from '../api/client';
 import { refreshAll, useGet } from '../api/hooks';
-import { recordStatus, type Status } from '../api/status';
+import { type InstancePage, recordInstances, watchedInstances } from '../api/instances';
+import { recordStatus, type Status, status } from '../api/status';
 import { useStream } from '../api/stream';
 import { recordValues, type TopicValues, watchedTopics } from '../api/values';
 import { Button, LinkButton } from '../ui/Button';
@@ -53,15 +54,23 @@ function useHubLost(user: Session['user']): boolean {
   // The status tells of the whole hub, so a user who is confined to a workspace has none.
   const withStatus = !user.workspace;
   const topic = watchedTopics.value;
-  const stream = useStream<{ status: Status; values: TopicValues }>(
-    withStatus || topic.length ? withQuery('/live', { status: withStatus, topic }) : null,
-    { status: recordStatus, values: recordValues },
+  const instances = withStatus ? watchedInstances.value : undefined;
+  const stream = useStream<{ status: Status; values: TopicValues; instances: InstancePage }>(
+    withStatus || topic.length ? withQuery('/live', { status: withStatus, topic, ...instances }) : null,
+    { status: recordStatus, values: recordValues, instances: (page) => recordInstances(instances, page) },
     withStatus ? STATUS_SILENCE_MILLIS : undefined,
   );
   // A stream does not say why it failed. If the session has ended, this read finds out.
   const probe = useGet(user.workspace || stream === 'lost' ? '/session' : null, { every: 3000 });
   const lost = stream === 'lost' || probe.problem !== undefined;
   useEffect(() => (lost ? refreshAll : undefined), [lost]);
+  // Whoever signs in next may be confined.
+  useEffect(
+    () => () => {
+      status.value = undefined;
+    },
+    [],
+  );
   return lost;
 }
 

@@ -1,7 +1,7 @@
 import { KeyRound, LogOut, Moon, Sun } from 'lucide-preact';
 import { Fragment } from 'preact';
 import { useState } from 'preact/hooks';
-import { request, type Session, session } from '../api/client';
+import { beginSession, request, type Session, session } from '../api/client';
 import { useAction } from '../api/hooks';
 import { status } from '../api/status';
 import { concernsOf } from '../pages/overview/concerns';
@@ -29,7 +29,6 @@ export function Sidebar({ user, menu, current }: { user: Session['user']; menu: 
   const leave = async () => {
     await request('DELETE', '/session');
     session.value = null;
-    status.value = undefined;
   };
   return (
     <aside class="sidebar">
@@ -80,7 +79,7 @@ function ChangePassword({ close }: { close: () => void }) {
       title="Change your password"
       verb="Change password"
       close={close}
-      submit={() => request('POST', '/session/password', { current, password })}
+      submit={async () => beginSession(await request('POST', '/session/password', { current, password }))}
     >
       <TextField
         label="Current password"

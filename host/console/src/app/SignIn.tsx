@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { request, type Session, session } from '../api/client';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { beginSession, request, type Session } from '../api/client';
 import { useAction } from '../api/hooks';
 import { Button } from '../ui/Button';
 import { CodeBlock } from '../ui/CodeBlock';
@@ -21,13 +21,25 @@ export function Gate({ title, children }: { title: string; children?: ComponentC
   );
 }
 
-export function SignIn({ noUsers }: { noUsers: boolean }) {
+/** Modal, since a dialog that is open on the hidden page would otherwise keep the keyboard. */
+export function SignInAgain() {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const show = () => dialog.current?.showModal();
+  useLayoutEffect(show, []);
+  return (
+    <dialog ref={dialog} class="whole-screen" aria-label="Sign in" onClose={show}>
+      <SignIn lead="Your session has ended. Sign in again to go on where you were." />
+    </dialog>
+  );
+}
+
+export function SignIn({ noUsers = false, lead }: { noUsers?: boolean; lead?: string }) {
   const [name, setName] = useState('');
   const [password, setPassword] = useState('');
   const { run, busy, problem } = useAction();
   const page = place.value.segments[0];
   const token = parameter('token');
-  const settingUp = page === 'setup' && token !== '';
+  const settingUp = page === 'setup' && token !== '' && noUsers;
   const linkToken = page === 'sign-in' ? token : '';
 
   useEffect(() => {
@@ -47,6 +59,7 @@ export function SignIn({ noUsers }: { noUsers: boolean }) {
   return (
     <Gate title={settingUp ? 'Welcome to Tagwell' : 'Sign in to Tagwell'}>
       {settingUp && <p class="muted">Choose a name and a password for the first administrator.</p>}
+      {lead && <p class="muted">{lead}</p>}
       <Form onSubmit={submit}>
         <TextField label="Name" value={name} onChange={setName} autocomplete="username" required />
         <TextField
@@ -67,7 +80,7 @@ export function SignIn({ noUsers }: { noUsers: boolean }) {
 }
 
 async function enter(path: string, body: object): Promise<void> {
-  session.value = await request<Session>('POST', path, body);
+  beginSession(await request<Session>('POST', path, body));
   // Takes a one-time token out of the address bar and the browser's history.
   if (['setup', 'sign-in'].includes(place.value.segments[0] ?? '')) go('#/', { replace: true });
 }

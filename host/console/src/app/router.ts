@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { type Query, withQuery } from '../api/client';
 
 export interface Place {
@@ -24,7 +24,7 @@ export const place = signal(read());
 let unsaved = false;
 
 function viewOf({ path, query }: Place): string {
-  return [path, ...['tab', 'new', 'world'].map((name) => query.get(name))].join();
+  return [path, ...['tab', 'new', 'type', 'world'].map((name) => query.get(name))].join();
 }
 
 window.addEventListener('hashchange', (event) => {
@@ -41,7 +41,7 @@ window.addEventListener('beforeunload', (event) => {
 
 /** Asks before a link leads away from edits. */
 export function useUnsavedWarning(edited: boolean): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     unsaved = edited;
     return () => {
       unsaved = false;
@@ -56,6 +56,11 @@ export function href(path: string, query?: Query): string {
 export function go(link: string, { replace = false } = {}): void {
   history[replace ? 'replaceState' : 'pushState'](null, '', link);
   place.value = read();
+}
+
+/** As a click on the link would, so it asks before leaving edits. */
+export function follow(link: string): void {
+  location.hash = link;
 }
 
 export function parameter(name: string): string {

@@ -19,7 +19,9 @@ interface SaveBarProps {
 export function SaveBar({ saving, edited, verb = 'Save', discard, outcome, children }: SaveBarProps) {
   useUnsavedWarning(edited);
   const { problem } = saving;
-  const faults = problem?.faults.map(({ path, detail }) => `${path.replace(/^config:/, '')}: ${detail}`);
+  const faults = problem?.faults.map(({ path, detail }) =>
+    [path.replace(/^config:/, ''), detail].filter(Boolean).join(': '),
+  );
   return (
     <div class="save-bar stack" data-edited={edited}>
       {problem && <Notice tone="bad">Not saved. {faults?.join('\n') || problem.message}</Notice>}
@@ -36,7 +38,16 @@ export function SaveBar({ saving, edited, verb = 'Save', discard, outcome, child
         </div>
         <div class="row">
           {children}
-          {edited && discard && <Button onClick={discard}>Undo edits</Button>}
+          {edited && discard && (
+            <Button
+              onClick={() => {
+                saving.reset();
+                discard();
+              }}
+            >
+              Undo edits
+            </Button>
+          )}
           <Button submit primary busy={saving.busy}>
             {verb}
           </Button>

@@ -32,7 +32,11 @@ export function SingleSetting(props: SettingProps) {
     label: words(setting.key),
     help: variable
       ? `Set by the deployment, in ${variable}.`
-      : [setting.help, HINTS[setting.type], setting.secret && text === MASK && 'Saved. Type to replace it.']
+      : [
+          setting.help,
+          HINTS[setting.type],
+          setting.secret && text === MASK && 'Saved. Type to replace it, or clear it to remove it.',
+        ]
           .filter(Boolean)
           .join(' '),
     error: form.faults.find((fault) => isWithin(fault.path, path))?.detail,
@@ -93,24 +97,30 @@ export function SingleSetting(props: SettingProps) {
       lines={setting.multiline ? 4 : undefined}
       placeholder={valueText(setting.default)}
       suggestions={form.suggestions?.[setting.key]}
-      // A secret that is left out is kept, so clearing one must say null.
-      onChange={(typed) =>
-        onChange(typed === '' ? (setting.secret ? null : undefined) : isNumber(typed) ? exactNumber(typed) : typed)
-      }
+      onChange={(typed) => onChange(typed === '' ? cleared(setting) : isNumber(typed) ? exactNumber(typed) : typed)}
     />
   );
+}
+
+/** A secret that is left out is kept, so clearing one must say null. */
+function cleared({ secret }: Setting): null | undefined {
+  return secret ? null : undefined;
+}
+
+function asLines(value: Json | undefined): string[] {
+  return isObject(value)
+    ? Object.entries(value).map(([name, text]) => `${name} = ${valueText(text)}`)
+    : [value ?? []].flat().map(valueText);
 }
 
 function LinesSetting({ setting, value, onChange, field }: SettingProps & { field: FieldProps }) {
   const [typed, setTyped] = useState('');
   const parse = (text: string) => {
     const lines = linesOf(text);
-    if (lines.length === 0) return undefined;
+    if (lines.length === 0) return cleared(setting);
     return setting.type === 'textList' ? lines : Object.fromEntries(lines.map(pairOf));
   };
-  const lines = isObject(value)
-    ? Object.entries(value).map(([name, text]) => `${name} = ${valueText(text)}`)
-    : [value ?? []].flat().map(valueText);
+  const lines = asLines(value);
   // What is being typed stays, empty lines and all, for as long as it means the value.
   const text = toJson(parse(typed)) === toJson(value) ? typed : lines.join('\n');
   const change = (edited: string) => {
@@ -123,6 +133,7 @@ function LinesSetting({ setting, value, onChange, field }: SettingProps & { fiel
       wide={setting.type === 'textMap'}
       lines={Math.min(8, Math.max(2, lines.length + 1))}
       value={text}
+      placeholder={asLines(setting.default).join('\n')}
       onChange={change}
     />
   );

@@ -86,3 +86,11 @@ export function patchBetween(before: JsonObject, after: JsonObject): JsonObject 
   });
   return Object.fromEntries(changes);
 }
+
+export function withPatch(object: JsonObject, patch: JsonObject): JsonObject {
+  return Object.entries(patch).reduce(
+    (patched, [key, change]) =>
+      withValue(patched, key, isObject(change) ? withPatch(objectIn(patched, key), change) : (change ?? undefined)),
+    object,
+  );
+}

@@ -41,7 +41,8 @@ export function Button(props: ButtonProps) {
       aria-expanded={props.expanded}
       disabled={props.disabled}
       // Disabling a busy button would drop the keyboard's focus.
-      onClick={(event) => (busy ? event.preventDefault() : props.onClick?.())}
+      // The second half of a double click must not confirm a question that the first has only just raised.
+      onClick={(event) => (busy || (props.danger && event.detail > 1) ? event.preventDefault() : props.onClick?.())}
     >
       {Icon && <Icon size={15} />}
       {children}

@@ -24,7 +24,13 @@ export function Dialog({ title, close, children }: DialogProps) {
     };
   }, []);
   return (
-    <dialog ref={dialog} class="stack" aria-labelledby={id} onClose={close}>
+    <dialog
+      ref={dialog}
+      class="stack"
+      aria-labelledby={id}
+      // One that has given way to its result closes too, after it has left the page.
+      onClose={(event) => event.currentTarget.isConnected && close()}
+    >
       <h2 id={id}>{title}</h2>
       {children}
     </dialog>

@@ -69,14 +69,19 @@ interface TextProps extends FieldProps {
   /** Typing starts afresh, in place of adding to the value. */
   replaceWhole?: boolean;
   suggestions?: Option[];
+  /** The form cannot be sent while this field has an error. */
+  blocking?: boolean;
 }
 
 export function TextField(props: TextProps) {
   const { value, onChange, type, placeholder, lines, suggestions } = props;
+  const selectAll = (event: { currentTarget: { select: () => void } }) =>
+    props.replaceWhole && event.currentTarget.select();
   const shared = {
     value,
     placeholder,
-    onFocus: (event: { currentTarget: { select: () => void } }) => props.replaceWhole && event.currentTarget.select(),
+    onFocus: selectAll,
+    onBeforeInput: selectAll,
     spellcheck: false,
     autocapitalize: 'off' as const,
     'aria-required': props.required,
@@ -91,6 +96,7 @@ export function TextField(props: TextProps) {
             <input
               {...wiring}
               {...shared}
+              ref={(input) => input?.setCustomValidity((props.blocking && props.error) || '')}
               type={type as 'text'}
               step={type === 'datetime-local' ? 1 : undefined}
               list={(suggestions && `${wiring.id}-list`) as undefined}

@@ -58,40 +58,42 @@ interface PagedProps<Reply> {
   query?: Query;
   /** The route's parameter that takes `next`. The link holds it under the same name. */
   cursor: 'after' | 'before';
-  every?: number;
   children: (reply: Reply) => ComponentChildren;
 }
 
 export const PAGE_ROWS = 50;
 
+type Next = string | number | bigint | null;
+
 /** One page of a list that the hub pages. */
-export function Paged<Reply>({ path, query, cursor, every = 3000, children }: PagedProps<Reply>) {
-  const at = parameter(cursor);
-  const loaded = useGet<Reply & { next: string | number | bigint | null }>(
-    withQuery(path, { ...query, limit: PAGE_ROWS, [cursor]: at }),
-    { every, keep: true },
+export function Paged<Reply>({ path, query, cursor, children }: PagedProps<Reply>) {
+  const loaded = useGet<Reply & { next: Next }>(
+    withQuery(path, { ...query, limit: PAGE_ROWS, [cursor]: parameter(cursor) }),
+    { every: 3000, keep: true },
   );
   return (
     <Await loaded={loaded}>
       {(reply) => (
         <>
           {children(reply)}
-          {(at || reply.next !== null) && (
-            <div class="row end">
-              {at && (
-                <LinkButton href={hrefWith({ [cursor]: null })}>
-                  {cursor === 'before' ? 'Newest' : 'First page'}
-                </LinkButton>
-              )}
-              {reply.next !== null && (
-                <LinkButton href={hrefWith({ [cursor]: reply.next })}>
-                  {cursor === 'before' ? 'Older' : 'Next page'}
-                </LinkButton>
-              )}
-            </div>
-          )}
+          <PageLinks cursor={cursor} next={reply.next} />
         </>
       )}
     </Await>
+  );
+}
+
+export function PageLinks({ cursor, next }: { cursor: 'after' | 'before'; next: Next }) {
+  const at = parameter(cursor);
+  if (!at && next === null) return null;
+  return (
+    <div class="row end">
+      {at && (
+        <LinkButton href={hrefWith({ [cursor]: null })}>{cursor === 'before' ? 'Newest' : 'First page'}</LinkButton>
+      )}
+      {next !== null && (
+        <LinkButton href={hrefWith({ [cursor]: next })}>{cursor === 'before' ? 'Older' : 'Next page'}</LinkButton>
+      )}
+    </div>
   );
 }

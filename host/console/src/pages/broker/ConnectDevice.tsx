@@ -1,9 +1,9 @@
 import { ChartLine, KeyRound } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { isAdministrator, request, requestText, withQuery } from '../../api/client';
-import { useAction, useGet, useLoad } from '../../api/hooks';
+import { useAction, useLoad } from '../../api/hooks';
 import type { BrokerStatus, Listener } from '../../api/status';
-import type { TopicValues } from '../../api/values';
+import { type TopicValues, useLiveValues } from '../../api/values';
 import { href } from '../../app/router';
 import { Badge } from '../../ui/Badge';
 import { Button, LinkButton } from '../../ui/Button';
@@ -18,6 +18,8 @@ interface Device {
   id: string;
   secret: string;
   topic: string;
+  /** The times of the topic's values before it had credentials. */
+  timesBefore?: Record<string, string>;
 }
 
 export function ConnectDevice({ broker }: { broker: BrokerStatus }) {
@@ -69,8 +71,11 @@ function NewDevice({ onMade }: { onMade: (device: Device) => void }) {
   const [topic, setTopic] = useState('plant/line1/oven');
   const { run, busy, problem } = useAction();
   const make = async () => {
+    if (/[+#]/.test(topic)) throw new Error('Give one topic, with no + or #.');
+    const { topics } = await request<TopicValues>('GET', withQuery('/topics', { filter: topic, limit: 1 }));
+    const times = Object.entries(topics[0]?.fields ?? {}).map(([field, { time }]) => [field, time]);
     const made = await request<Device>('POST', '/clients', { name: name || topic, publish: [`${topic}/#`] });
-    onMade({ ...made, topic });
+    onMade({ ...made, topic, timesBefore: Object.fromEntries(times) });
   };
   return (
     <Form onSubmit={() => run(make)}>
@@ -111,12 +116,10 @@ function FirstValue({
   device: Device;
   again: () => void;
 }) {
-  const { topic } = device;
-  const [since] = useState(Date.now());
-  const fields =
-    useGet<TopicValues>(withQuery('/topics', { filter: topic }), { every: 1000 }).data?.topics[0]?.fields ?? {};
+  const { topic, timesBefore } = device;
+  const fields = useLiveValues([topic]).get(topic) ?? [];
   // Values that were there before do not show that this device works.
-  const [field] = Object.entries(fields).find(([, { time }]) => Date.parse(time) >= since - 5000) ?? [];
+  const [field] = [...fields].find(([name, { time }]) => time !== timesBefore?.[name]) ?? [];
   const trend = (
     <LinkButton primary icon={ChartLine} href={href('/explorer', { topic, series: `${topic}#${field}`, range: '5m' })}>
       See its trend

@@ -1,5 +1,5 @@
 import { Plug } from 'lucide-preact';
-import { isAdministrator, request, withQuery } from '../../api/client';
+import { mayEdit, request, withQuery } from '../../api/client';
 import { useSettled } from '../../api/hooks';
 import type { BrokerStatus } from '../../api/status';
 import { parameter, setParameters } from '../../app/router';
@@ -85,7 +85,7 @@ function ConnectedTable({ search }: { search: string }) {
             { title: 'From', cell: ({ address }) => address },
             { title: 'Protocol', cell: ({ protocol }) => protocol },
             { title: 'Connected', cell: ({ connected }) => <Time at={connected} relative /> },
-            isAdministrator() && {
+            mayEdit() && {
               title: 'Actions',
               kind: 'actions',
               cell: ({ clientId }) => (
@@ -121,7 +121,7 @@ function AwayTable({ search }: { search: string }) {
             { title: 'Missed', kind: 'number', cell: ({ missed }) => count(missed) },
             { title: 'Left', cell: ({ since }) => <Time at={since} relative /> },
             { title: 'Expires', cell: ({ expires }) => <Time at={expires} relative /> },
-            isAdministrator() && {
+            mayEdit() && {
               title: 'Actions',
               kind: 'actions',
               cell: ({ clientId, waiting }) => (

@@ -1,10 +1,11 @@
 import './explorer.css';
-import { ChartLine, Upload } from 'lucide-preact';
-import { mayEdit } from '../../api/client';
+import { ArchiveRestore, ChartLine, Upload } from 'lucide-preact';
+import { isConfined, mayEdit } from '../../api/client';
 import { parameter } from '../../app/router';
-import { DialogButton } from '../../ui/Dialog';
+import { DialogButton, DoneDialog } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
 import { Card, Page } from '../../ui/Page';
+import { DeletedTopics } from '../historian/DeletedTopics';
 import { ImportDialog } from './ImportDialog';
 import { trendedSeries } from './series';
 import { TopicCard } from './TopicCard';
@@ -19,11 +20,24 @@ export function ExplorerPage() {
       title="Explorer"
       wide
       actions={
-        mayEdit() && (
+        mayEdit() &&
+        (isConfined() ? (
+          // The Historian page, where others restore a topic, is out of their reach.
+          <DialogButton
+            icon={ArchiveRestore}
+            dialog={(close) => (
+              <DoneDialog title="Deleted topics" close={close}>
+                <DeletedTopics />
+              </DoneDialog>
+            )}
+          >
+            Deleted topics
+          </DialogButton>
+        ) : (
           <DialogButton icon={Upload} dialog={(close) => <ImportDialog close={close} />}>
             Import CSV
           </DialogButton>
-        )
+        ))
       }
     >
       <div class="explorer">

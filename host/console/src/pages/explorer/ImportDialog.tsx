@@ -17,6 +17,21 @@ interface Imported {
   to: string | null;
 }
 
+const FIELDS_BY_FLAG: Record<string, string> = {
+  '--topic': 'Topic',
+  '--time-zone': 'Time zone',
+  '--date-format': 'Date format',
+  '--encoding': 'Encoding',
+  '--decimal': 'Decimal mark',
+};
+
+/** The hub names the flags of its command line, and this form has a field for each. */
+function rethrowForForm({ message }: Error): never {
+  throw new Error(
+    message.replace(/(?<= )--[a-z-]+/g, (flag) => (FIELDS_BY_FLAG[flag] ? `“${FIELDS_BY_FLAG[flag]}”` : flag)),
+  );
+}
+
 export function ImportDialog({ close }: { close: () => void }) {
   const [file, setFile] = useState<File>();
   const [options, setOptions] = useState({
@@ -53,7 +68,8 @@ export function ImportDialog({ close }: { close: () => void }) {
       </DoneDialog>
     );
   }
-  const submit = async () => setResult(await request<Imported>('POST', withQuery('/history/import', options), file));
+  const submit = () =>
+    request<Imported>('POST', withQuery('/history/import', options), file).then(setResult, rethrowForForm);
   const zones = ['UTC', ...Intl.supportedValuesOf('timeZone')].map((value) => ({ value }));
   return (
     <DialogForm title="Import history" verb="Import" staysOpen close={close} submit={submit}>

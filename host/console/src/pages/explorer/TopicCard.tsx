@@ -1,6 +1,6 @@
 import { Archive, Boxes, Inbox, Trash2 } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { isAdministrator, mayEdit, request, withQuery } from '../../api/client';
+import { isAdministrator, isConfined, mayEdit, request, withQuery } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { type Fields, type Payload, type TopicValues, useLiveValues } from '../../api/values';
 import { href, parameter, setParameters } from '../../app/router';
@@ -38,7 +38,7 @@ export function TopicCard({ topic }: { topic: string }) {
   const actions = (
     <>
       <Segments label="View" name="view" options={VIEWS} chosen={view} />
-      {mayEdit() && (
+      {mayEdit() && !isConfined() && (
         <LinkButton
           icon={Boxes}
           label="Make a type from topics like this"
@@ -54,7 +54,7 @@ export function TopicCard({ topic }: { topic: string }) {
           label="Delete topic"
           title={`Delete ${topic}?`}
           verb="Delete"
-          consequence="For 7 days it can be restored under Historian. After that its history is gone. A new reading brings the topic back, so stop the device first."
+          consequence={`For 7 days it can be restored under ${isConfined() ? 'Deleted topics' : 'Historian'}. After that its history is gone. A new reading brings the topic back, so stop the device first.`}
           action={remove}
         />
       )}

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Inbox, SearchX, Tag } from 'lucide-preact';
 import { useEffect, useId, useMemo, useRef, useState } from 'preact/hooks';
+import { isConfined } from '../../api/client';
 import { useLoad, useSettled } from '../../api/hooks';
 import { type Fields, useLiveValues } from '../../api/values';
 import { go, hrefWith, parameter, setParameters } from '../../app/router';
@@ -51,9 +52,11 @@ export function TopicTree({ selected }: { selected: string }) {
           ) : (
             <Empty icon={Inbox} title="No topics yet">
               <p>A topic appears with its first message.</p>
-              <LinkButton primary href="#/broker">
-                Connect a device
-              </LinkButton>
+              {!isConfined() && (
+                <LinkButton primary href="#/broker">
+                  Connect a device
+                </LinkButton>
+              )}
             </Empty>
           )
         }

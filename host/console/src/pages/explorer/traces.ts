@@ -42,7 +42,7 @@ export async function readTrace(series: Series, span: Span, asStates: boolean, a
     return { series, warnings, kind: 'states', runs };
   } catch (error) {
     const problem = Problem.of(error);
-    if (problem.status === 0) throw problem;
+    if (problem.isOutage) throw problem;
     return { series, warnings: [], kind: 'failed', reason: problem.message };
   }
 }

@@ -1,19 +1,19 @@
-import { ArchiveRestore, PlugZap } from 'lucide-preact';
-import { isAdministrator, mayEdit, request, withQuery } from '../../api/client';
-import { useGet } from '../../api/hooks';
-import type { JsonObject } from '../../api/json';
+import { PlugZap } from 'lucide-preact';
+import { isAdministrator, mayEdit, request } from '../../api/client';
+
+import { type JsonObject, toJson } from '../../api/json';
 import { type Status, status } from '../../api/status';
-import { type Setting, sameName, textIn } from '../../forms/settings';
-import { Time } from '../../ui/Badge';
+import { objectIn, type Setting, sameName, textIn } from '../../forms/settings';
+
 import { ActionButton } from '../../ui/Button';
-import { Empty } from '../../ui/Empty';
+import { ConfirmButton } from '../../ui/Dialog';
 import { bytes, count, plural } from '../../ui/format';
 import { Await, Notice } from '../../ui/Notice';
 import { Card, Page, Stat } from '../../ui/Page';
-import { Table } from '../../ui/Table';
 import { chosenOf, Tabs } from '../../ui/Tabs';
 import { DiskCard } from '../overview/DiskCard';
 import { type Section, SettingsForm } from '../settings/SettingsForm';
+import { DeletedTopics } from './DeletedTopics';
 
 const RETENTION: Section = {
   key: 'Historian',
@@ -22,6 +22,10 @@ const RETENTION: Section = {
   pick: (all) => all.filter(({ key }) => key === 'Retention'),
 };
 
+function isDatabase(historian: JsonObject): boolean {
+  return sameName(textIn(historian, 'Type'), 'TimescaleDB');
+}
+
 const STORAGE: Section = {
   key: 'Historian',
   title: 'Where history is kept',
@@ -29,8 +33,8 @@ const STORAGE: Section = {
   pick: (all, values) =>
     all.flatMap((setting): Setting[] => {
       if (setting.key === 'Type') return [{ ...setting, type: 'choice', options: ['Embedded', 'TimescaleDB'] }];
-      const embedded = !sameName(textIn(values, 'Type'), 'TimescaleDB');
-      return setting.key !== 'Retention' && embedded === (setting.key === 'Path') ? [setting] : [];
+
+      return setting.key !== 'Retention' && isDatabase(values) !== (setting.key === 'Path') ? [setting] : [];
     }),
 };
 
@@ -49,8 +53,19 @@ export function HistorianPage() {
       <Tabs tabs={tabs} />
       {tab === 'status' && <Await loaded={{ data: status.value }}>{(now) => <Stored now={now} />}</Await>}
       {tab === 'retention' && <SettingsForm sections={[RETENTION]} />}
-      {tab === 'storage' && <SettingsForm sections={[STORAGE]} tools={(patch) => <CheckButton patch={patch} />} />}
-      {tab === 'deleted' && <DeletedTopics />}
+      {tab === 'storage' && (
+        <SettingsForm
+          sections={[STORAGE]}
+          tools={(patch, draft) =>
+            isDatabase(objectIn(draft, 'Historian')) && <CheckButton key={toJson(patch)} patch={patch} />
+          }
+        />
+      )}
+      {tab === 'deleted' && (
+        <Card>
+          <DeletedTopics />
+        </Card>
+      )}
     </Page>
   );
 }
@@ -59,8 +74,19 @@ function Copying() {
   const copy = status.value?.historian.copy;
   if (!copy || copy.state === 'Done') return null;
   if (copy.state === 'Failed') return <Notice tone="bad">The switch failed, and nothing changed. {copy.error}</Notice>;
+  const skip = copy.error && isAdministrator() && (
+    <ConfirmButton
+      danger
+      title="Switch without the rest of the old history?"
+      verb="Switch"
+      consequence="The new store will lack what has not been copied. Do this only if the old one is gone for good."
+      action={() => request('POST', '/historian/copy/skip')}
+    >
+      Go on without it
+    </ConfirmButton>
+  );
   return (
-    <Notice tone={copy.error ? 'warn' : 'idle'}>
+    <Notice tone={copy.error ? 'warn' : 'idle'} action={skip}>
       Copying the old history across. {copy.error}
       <progress aria-label="Share copied" max={copy.total} value={copy.done} />
     </Notice>
@@ -106,44 +132,5 @@ function CheckButton({ patch }: { patch: JsonObject }) {
     <ActionButton icon={PlugZap} done="It can be used." action={check}>
       Check connection
     </ActionButton>
-  );
-}
-
-function DeletedTopics() {
-  const loaded = useGet<{ topics: { topic: string; deleted: string; purge: string }[] }>('/topics/deleted');
-  return (
-    <Card>
-      <Await loaded={loaded}>
-        {({ topics }) => (
-          <Table
-            label="Deleted topics"
-            rows={topics}
-            keyOf={({ topic }) => topic}
-            empty={
-              <Empty icon={ArchiveRestore} title="No deleted topics">
-                <p>A topic that is deleted in the Explorer can be restored here for 7 days.</p>
-              </Empty>
-            }
-            columns={[
-              { title: 'Topic', kind: 'prose', cell: ({ topic }) => <strong>{topic}</strong> },
-              { title: 'Deleted', cell: ({ deleted }) => <Time at={deleted} /> },
-              { title: 'Gone for good', cell: ({ purge }) => <Time at={purge} relative /> },
-              mayEdit() && {
-                title: 'Actions',
-                kind: 'actions',
-                cell: ({ topic }) => (
-                  <ActionButton
-                    icon={ArchiveRestore}
-                    action={() => request('POST', withQuery('/topics/restore', { topic }))}
-                  >
-                    Restore
-                  </ActionButton>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Await>
-    </Card>
   );
 }

@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { mayEdit, request } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { type World, worldPath } from '../../api/model';
-import { go, href, parameter } from '../../app/router';
+import { follow, href, parameter } from '../../app/router';
 import { LinkButton } from '../../ui/Button';
 import { DialogButton, DialogForm } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
@@ -42,7 +42,7 @@ export function ModelPage() {
         class="world"
         aria-label="World"
         value={name}
-        onChange={(event) => go(href('/model', { world: event.currentTarget.value }))}
+        onChange={(event) => follow(href('/model', { world: event.currentTarget.value }))}
       >
         {names.map((option) => (
           <option key={option}>{option}</option>
@@ -117,7 +117,7 @@ function NewWorld({ taken, close }: { taken: string[]; close: () => void }) {
     if (!branch || !domain) throw new Error('Give both a branch and a domain.');
     if (taken.includes(world)) throw new Error(`${world} exists already.`);
     await request('PUT', worldPath(world), '{\n  "types": []\n}\n');
-    go(href('/model', { world }));
+    follow(href('/model', { world }));
   };
   return (
     <DialogForm title="New world" verb="Create" close={close} submit={submit}>

@@ -2,6 +2,7 @@ import { ArrowUpFromLine } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { mayEdit, withQuery } from '../../api/client';
 import { useGet } from '../../api/hooks';
+import { useLiveInstances } from '../../api/instances';
 import { type Column, type Instance, type ModelType, shortName, type World } from '../../api/model';
 import { href, hrefWith, parameter, setParameters } from '../../app/router';
 import { Quality } from '../../ui/Badge';
@@ -10,7 +11,7 @@ import { SearchBox } from '../../ui/Field';
 import { localTime, valueText } from '../../ui/format';
 import { Await } from '../../ui/Notice';
 import { Card } from '../../ui/Page';
-import { Paged, Table } from '../../ui/Table';
+import { PAGE_ROWS, PageLinks, Table } from '../../ui/Table';
 
 const TYPES_LISTED = 200;
 const COLUMNS_SHOWN = 60;
@@ -74,6 +75,7 @@ function Instances({ world: { branch, domain }, type, types }: { world: World; t
       title: (property.label ?? property.name) + column.column.slice(property.uri.length),
     })),
   );
+  const live = useLiveInstances({ instancesOf: type.uri, branch, domain, after: parameter('after'), limit: PAGE_ROWS });
   const send = mayEdit() && (
     <LinkButton icon={ArrowUpFromLine} href={href('/destinations', { new: true, typeUri: type.uri, branch, domain })}>
       Send to a destination
@@ -81,13 +83,7 @@ function Instances({ world: { branch, domain }, type, types }: { world: World; t
   );
   return (
     <Card title={titleOf(type)} lead="Its instances, with their current values." actions={send}>
-      <Paged<{ instances: Instance[] }>
-        key={type.uri}
-        path="/model/instances"
-        query={{ branch, domain, type: type.uri }}
-        cursor="after"
-        every={1000}
-      >
+      <Await loaded={live}>
         {({ instances }) => (
           <Table
             label="Instances"
@@ -117,7 +113,8 @@ function Instances({ world: { branch, domain }, type, types }: { world: World; t
             ]}
           />
         )}
-      </Paged>
+      </Await>
+      <PageLinks cursor="after" next={live.data?.next ?? null} />
       {columns.length > COLUMNS_SHOWN && (
         <p class="muted">These are the first {COLUMNS_SHOWN} columns. The Explorer has every field.</p>
       )}

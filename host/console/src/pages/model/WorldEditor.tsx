@@ -42,7 +42,7 @@ export function WorldEditor({ name, world }: { name: string; world?: World }) {
         const text = edit?.text ?? stored;
         const save = async () => {
           await request('PUT', worldPath(name), text);
-          setEdit({ text, base: text });
+          setEdit((now) => ({ text: now?.text ?? text, base: text }));
         };
         const edited = edit !== undefined && edit.text !== edit.base;
         if (edit && !edited && edit.text === stored) setEdit(undefined);

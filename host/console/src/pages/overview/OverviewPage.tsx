@@ -3,7 +3,7 @@ import { ChevronRight, Play } from 'lucide-preact';
 import { isAdministrator, request } from '../../api/client';
 import { type Status, status } from '../../api/status';
 import { ActionButton, LinkButton } from '../../ui/Button';
-import { count, duration, plural } from '../../ui/format';
+import { count, duration, localTime, plural } from '../../ui/format';
 import { Await, Notice, TONE_ICONS } from '../../ui/Notice';
 import { Page } from '../../ui/Page';
 import { type Concern, concernsOf } from './concerns';
@@ -31,7 +31,11 @@ export function OverviewPage() {
                   )
                 }
               >
-                This hub was restored from a backup. Its sources and destinations stay stopped until you resume them.
+                This hub was restored from a backup of {localTime(now.host.restored.taken)}. Its sources and
+                destinations stay stopped until an administrator resumes them.
+                {now.host.restored.notes.map((note) => (
+                  <p key={note}>{note}</p>
+                ))}
               </Notice>
             )}
             <Flow now={now} />

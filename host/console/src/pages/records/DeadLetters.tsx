@@ -16,6 +16,7 @@ interface DeadLetter {
   time: string;
   reason: string;
   row: Json;
+  encoding: 'json' | 'text' | 'base64';
 }
 
 export function DeadLetters({ id, total }: { id: string; total: number }) {
@@ -54,7 +55,16 @@ export function DeadLetters({ id, total }: { id: string; total: number }) {
               { title: 'Time', cell: ({ time }) => <Time at={time} /> },
               { title: 'Subscription', cell: ({ subscription }) => subscription },
               { title: 'Reason', kind: 'prose', cell: ({ reason }) => reason },
-              { title: 'Row', kind: 'prose', cell: ({ row }) => <Excerpt text={valueText(row)} /> },
+              {
+                title: 'Row',
+                kind: 'prose',
+                cell: ({ row, encoding }) => (
+                  <>
+                    {encoding === 'base64' && <div class="muted">In Base64</div>}
+                    <Excerpt text={valueText(row)} />
+                  </>
+                ),
+              },
               mayEdit() && {
                 title: 'Actions',
                 kind: 'actions',

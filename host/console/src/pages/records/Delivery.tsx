@@ -102,7 +102,7 @@ function Remedies({
   subscription: SubscriptionStatus;
   describes: boolean;
 }) {
-  const { name, gap, orphaned, backlog } = subscription;
+  const { name, gap, orphaned, backlog, heldRows, deadLetters } = subscription;
   const orphan = route`/destinations/${id}/orphans/${name}`;
   const fillGap = async () => {
     await request('POST', route`/destinations/${id}/subscriptions/backfill`, gap);
@@ -123,12 +123,12 @@ function Remedies({
       )}
       {orphaned && (
         <>
-          <DialogButton dialog={(close) => <GiveDialog orphan={orphan} close={close} />}>Give to…</DialogButton>
+          <DialogButton dialog={(close) => <GiveDialog id={id} orphan={orphan} close={close} />}>Give to…</DialogButton>
           <ConfirmButton
             danger
             title={`Discard the backlog of ${name}?`}
             verb="Discard"
-            consequence={`${plural(backlog, 'message')} will never be sent. Their samples stay in history.`}
+            consequence={`${plural(backlog, 'message')}, ${plural(heldRows, 'held row')} and ${plural(deadLetters, 'dead letter')} will never be sent. Their samples stay in history.`}
             action={() => request('DELETE', orphan)}
           >
             Discard
@@ -139,8 +139,9 @@ function Remedies({
   );
 }
 
-function GiveDialog({ orphan, close }: { orphan: string; close: () => void }) {
-  const options = (status.value?.destinations ?? []).flatMap(({ id, name, subscriptions }) =>
+function GiveDialog({ id: own, orphan, close }: { id: string; orphan: string; close: () => void }) {
+  const ownFirst = status.value?.destinations.toSorted((a, b) => Number(b.id === own) - Number(a.id === own)) ?? [];
+  const options = ownFirst.flatMap(({ id, name, subscriptions }) =>
     subscriptions
       .filter(({ orphaned }) => !orphaned)
       .map((it) => ({
@@ -148,15 +149,18 @@ function GiveDialog({ orphan, close }: { orphan: string; close: () => void }) {
         label: `${it.name} of ${name}`,
       })),
   );
-  const [heir, setHeir] = useState(options[0]?.value ?? '{}');
+  const [heir, setHeir] = useState(options[0]?.value);
   return (
     <DialogForm
       title="Give this backlog to another subscription"
       verb="Give"
       close={close}
-      submit={() => request('POST', `${orphan}/give`, heir)}
+      submit={async () => {
+        if (!heir) throw new Error('There is no subscription to take it. Add one first.');
+        await request('POST', `${orphan}/give`, heir);
+      }}
     >
-      <SelectField label="Subscription" value={heir} options={options} onChange={setHeir} />
+      <SelectField label="Subscription" value={heir ?? ''} options={options} onChange={setHeir} />
     </DialogForm>
   );
 }

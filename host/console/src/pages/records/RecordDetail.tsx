@@ -83,7 +83,9 @@ export function RecordDetail({ kind, id }: { kind: Kind; id: string }) {
       {tab === 'status' && source && <Intake source={source} />}
       {tab === 'status' && destination && <Delivery destination={destination} config={saved?.config} />}
       {tab === 'settings' && (
-        <Await loaded={{ ...loaded, data: saved }}>{(record) => <RecordEditor kind={kind} saved={record} />}</Await>
+        <Await loaded={{ ...loaded, data: saved }}>
+          {(record) => <RecordEditor kind={kind} saved={record} onSaved={loaded.put} />}
+        </Await>
       )}
       {tab === 'dead-letters' && <DeadLetters id={id} total={destination?.deadLetters ?? 0} />}
       {tab === 'backfill' && destination && <Backfills destination={destination} />}

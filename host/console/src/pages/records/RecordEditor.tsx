@@ -1,6 +1,6 @@
 import { PlugZap } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { mayEdit, request, withQuery } from '../../api/client';
+import { isAdministrator, mayEdit, request, withQuery } from '../../api/client';
 import { useAction, useGet } from '../../api/hooks';
 import { type JsonObject, toJson } from '../../api/json';
 import { go, href } from '../../app/router';
@@ -12,6 +12,7 @@ import { sameName, useTypes } from '../../forms/settings';
 import { Button } from '../../ui/Button';
 import { CodeBlock } from '../../ui/CodeBlock';
 import { Form, TextField } from '../../ui/Field';
+import { words } from '../../ui/format';
 import { Await, Failure, Notice } from '../../ui/Notice';
 import { Card } from '../../ui/Page';
 import { type ConfigRecord, DEFINITIONS, fromReply, type Kind, recordPath, toBody } from './kinds';
@@ -23,11 +24,20 @@ interface CheckResult {
   millis: number;
 }
 
-export function RecordEditor({ kind, saved }: { kind: Kind; saved: ConfigRecord }) {
+interface EditorProps {
+  kind: Kind;
+  saved: ConfigRecord;
+  onSaved?: (reply: JsonObject) => void;
+}
+
+/** A definition has these beside its settings. */
+const NOTES = ['description', 'metadata'];
+
+export function RecordEditor({ kind, saved, onSaved }: EditorProps) {
   const types = useTypes();
   const definitions = useGet<{ brokers: { name: string }[] }>('/brokers');
   const [edits, setEdits] = useState<ConfigRecord>();
-  const [checked, setChecked] = useState<CheckResult>();
+  const [lastCheck, setChecked] = useState<CheckResult & { of: string }>();
   const saving = useAction();
   const checking = useAction();
   // Stop and Start are outside the form, and must not be undone by saving it.
@@ -39,25 +49,29 @@ export function RecordEditor({ kind, saved }: { kind: Kind; saved: ConfigRecord 
 
   const edit = (changes: Partial<ConfigRecord>) => {
     setEdits({ ...draft, ...changes });
-    setChecked(undefined);
+    // The offer named what would be lost by the form as it was.
+    if (saving.problem?.offersToDiscard) saving.reset();
   };
   const save = (discard?: boolean) =>
     saving.run(async () => {
       checking.reset();
-      const stored = fromReply(
-        kind,
-        await request<JsonObject>(isNew ? 'POST' : 'PUT', withQuery(path, { discard }), body),
-      );
-      setEdits(undefined);
+      const reply = await request<JsonObject>(isNew ? 'POST' : 'PUT', withQuery(path, { discard }), body);
+      onSaved?.(reply);
+      // What was typed meanwhile is still to be saved.
+      setEdits((now) => (now === edits ? undefined : now));
+      const stored = fromReply(kind, reply);
       if (stored.id !== saved.id) go(href(recordPath(kind, stored.id)), { replace: true });
     });
   const check = () =>
     checking.run(async () => {
       saving.reset();
       setChecked(undefined);
-      setChecked(await request<CheckResult>('POST', `${path}/check`, { ...body, name: draft.name || 'draft' }));
+      const result = await request<CheckResult>('POST', `${path}/check`, { ...body, name: draft.name || 'draft' });
+      setChecked({ ...result, of: toJson(body) });
     });
 
+  // A slow check may answer after the form has changed.
+  const checked = lastCheck?.of === toJson(body) ? lastCheck : undefined;
   const faults = (saving.problem ?? checking.problem)?.faults ?? [];
   const brokers = ['built-in', ...(definitions.data?.brokers.map(({ name }) => name) ?? [])];
   const facts = {
@@ -83,7 +97,20 @@ export function RecordEditor({ kind, saved }: { kind: Kind; saved: ConfigRecord 
           kind.path === 'brokers' ? undefined : offered[kind.path].find(({ type }) => sameName(type, draft.type));
         const settings = kind === DEFINITIONS ? offered.broker : plugin?.settings;
         if (!settings) return <WithoutPlugin record={saved} />;
-        const known = [...settings.map(({ key }) => key), ...(plugin?.subscriptionSettings ? ['Subscriptions'] : [])];
+        const reserved = settings.find(({ required, administratorOnly }) => required && administratorOnly);
+        if (isNew && reserved && !isAdministrator()) {
+          return (
+            <Notice tone="warn">
+              It needs a setting that only an administrator may give: {words(reserved.key)}. Ask one to create it. You
+              can then change the rest of it.
+            </Notice>
+          );
+        }
+        const known = [
+          ...settings.map(({ key }) => key),
+          ...(plugin?.subscriptionSettings ? ['Subscriptions'] : []),
+          ...(kind === DEFINITIONS ? NOTES : []),
+        ];
         return (
           <FormContext.Provider value={facts}>
             <Form onSubmit={save}>

@@ -1,5 +1,5 @@
 import { Plus, Trash2 } from 'lucide-preact';
-import { useContext, useState } from 'preact/hooks';
+import { useContext, useRef, useState } from 'preact/hooks';
 import { request } from '../../api/client';
 import { useLoad, useSettled } from '../../api/hooks';
 import { isObject, type JsonObject, toJson } from '../../api/json';
@@ -62,9 +62,22 @@ export function Subscriptions({ plugin, draft, saved, onChange }: SubscriptionsP
       ),
     { every: 3000, keep: true },
   );
+  // A saved name stays taken until its removal is saved, since it still has its cursor and backlog.
+  const taken = [...entries.map(([name]) => name), ...savedNames];
+  // A card keeps its identity and place while it is renamed. An object would move a name like "1" to the front.
+  const cards = useRef({ made: 0, byName: new Map<string, number>() }).current;
+  const cardOf = (name: string) => cards.byName.get(name) ?? 0;
+  for (const [name] of entries) if (!cards.byName.has(name)) cards.byName.set(name, cards.made++);
+  entries.sort(([a], [b]) => cardOf(a) - cardOf(b));
+  const rename = (name: string, renamed: string) => {
+    const card = cardOf(name);
+    cards.byName.delete(name);
+    cards.byName.set(renamed, card);
+    replace(entries.map(([other, value]) => [other === name ? renamed : other, value]));
+  };
   const freeName = () => {
     let number = entries.length + 1;
-    while (entries.some(([name]) => name === `subscription${number}`)) number++;
+    while (taken.includes(`subscription${number}`)) number++;
     return `subscription${number}`;
   };
 
@@ -72,8 +85,7 @@ export function Subscriptions({ plugin, draft, saved, onChange }: SubscriptionsP
     <>
       {entries.map(([name, value], index) => (
         <Card
-          // Not the name, which changes while it is typed.
-          key={`${index} of ${entries.length}`}
+          key={cardOf(name)}
           title={`Subscription ${name}`}
           actions={
             !readOnly && (
@@ -91,8 +103,8 @@ export function Subscriptions({ plugin, draft, saved, onChange }: SubscriptionsP
               {!savedNames.includes(name) && (
                 <NameField
                   name={name}
-                  taken={entries.map(([other]) => other)}
-                  rename={(renamed) => replace(entries.with(index, [renamed, value]))}
+                  taken={taken.filter((other) => other !== name)}
+                  rename={(renamed) => rename(name, renamed)}
                 />
               )}
               <SubscriptionFields
@@ -122,20 +134,19 @@ export function Subscriptions({ plugin, draft, saved, onChange }: SubscriptionsP
 /** The name is the key of the subscription and of its cursor, so it changes only before the first save. */
 function NameField({ name, taken, rename }: { name: string; taken: string[]; rename: (name: string) => void }) {
   const [typed, setTyped] = useState(name);
-  const clash = typed !== name && taken.some((other) => other.toLowerCase() === typed.trim().toLowerCase());
+  const faultOf = (text: string) => {
+    if (!text.trim()) return 'Give it a name.';
+    return taken.some((other) => other.toLowerCase() === text.trim().toLowerCase())
+      ? 'Another subscription has this name, or had it at the last save.'
+      : undefined;
+  };
   const change = (text: string) => {
     setTyped(text);
-    const free = !taken.some((other) => other !== name && other.toLowerCase() === text.trim().toLowerCase());
-    if (free && text.trim()) rename(text.trim());
+    if (!faultOf(text)) rename(text.trim());
   };
   return (
     <div class="fields">
-      <TextField
-        label="Subscription name"
-        value={typed}
-        onChange={change}
-        error={clash && typed.trim() !== name ? 'Another subscription has this name.' : undefined}
-      />
+      <TextField label="Subscription name" value={typed} onChange={change} error={faultOf(typed)} blocking />
     </div>
   );
 }

@@ -6,7 +6,7 @@ import type { JsonObject } from '../../api/json';
 import { FormContext } from '../../forms/context';
 import { SaveBar } from '../../forms/SaveBar';
 import { SettingFields } from '../../forms/SettingFields';
-import { membersOf, objectIn, patchBetween, type Setting, useTypes } from '../../forms/settings';
+import { membersOf, objectIn, patchBetween, type Setting, useTypes, withPatch } from '../../forms/settings';
 import { Form } from '../../ui/Field';
 import { Await } from '../../ui/Notice';
 import { Card } from '../../ui/Page';
@@ -23,8 +23,8 @@ export interface Section {
 
 interface SettingsFormProps {
   sections: Section[];
-  /** More buttons, given the changes so far. */
-  tools?: (patch: JsonObject) => ComponentChildren;
+  /** More buttons, given the changes so far and the settings that they make. */
+  tools?: (patch: JsonObject, draft: JsonObject) => ComponentChildren;
 }
 
 /** Some sections of the hub's own settings, saved together. */
@@ -35,12 +35,14 @@ export function SettingsForm({ sections, tools }: SettingsFormProps) {
   const [loss, setLoss] = useState<RetentionLoss>();
   const saving = useAction();
   const stored = loaded.data ?? {};
-  const draft = edit?.draft ?? stored;
-  const patch = patchBetween(edit?.base ?? stored, draft);
+  // The settings may change under an edit, as when a certificate is pasted.
+  const draft = edit?.base === stored ? edit.draft : withPatch(stored, edit ? patchBetween(edit.base, edit.draft) : {});
+  const patch = patchBetween(stored, draft);
 
   const apply = async (confirm?: boolean) => {
-    await request('PATCH', withQuery('/settings', { confirm }), patch);
-    setEdit(undefined);
+    loaded.put(await request<JsonObject>('PATCH', withQuery('/settings', { confirm }), patch));
+    // What was typed meanwhile is still to be saved.
+    setEdit((now) => (now && now !== edit ? { base: draft, draft: now.draft } : undefined));
   };
   const save = async () => {
     const preview = await request<RetentionLoss>('POST', '/settings/preview', patch);
@@ -63,12 +65,12 @@ export function SettingsForm({ sections, tools }: SettingsFormProps) {
                   settings={pick(membersOf(settings, key), objectIn(draft, key))}
                   path={key}
                   value={objectIn(draft, key)}
-                  onChange={(value) => setEdit({ base: edit?.base ?? stored, draft: { ...draft, [key]: value } })}
+                  onChange={(value) => setEdit({ base: stored, draft: { ...draft, [key]: value } })}
                 />
               </Card>
             ))}
             <SaveBar saving={saving} edited={Object.keys(patch).length > 0} discard={() => setEdit(undefined)}>
-              {tools?.(patch)}
+              {tools?.(patch, draft)}
             </SaveBar>
           </Form>
           {loss && <LossDialog loss={loss} confirm={() => apply(true)} close={() => setLoss(undefined)} />}

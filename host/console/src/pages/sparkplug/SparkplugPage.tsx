@@ -109,7 +109,7 @@ function Group({ name, nodes }: { name: string; nodes: EdgeNode[] }) {
           isAdministrator() && {
             title: 'Actions',
             kind: 'actions',
-            cell: (row) => row.devices && <NodeActions node={row} />,
+            cell: (row) => <Actions of={row} />,
           },
         ]}
       />
@@ -117,16 +117,18 @@ function Group({ name, nodes }: { name: string; nodes: EdgeNode[] }) {
   );
 }
 
-function NodeActions({ node: { topic, online } }: { node: Device }) {
+function Actions({ of: { topic, device, online } }: { of: Device }) {
   return (
     <>
-      <ActionButton
-        icon={RefreshCw}
-        done="Asked."
-        action={() => request('POST', '/sparkplug/commands', { topic, field: 'Node Control/Rebirth', value: true })}
-      >
-        Rebirth
-      </ActionButton>
+      {device === undefined && (
+        <ActionButton
+          icon={RefreshCw}
+          done="Asked."
+          action={() => request('POST', '/sparkplug/commands', { topic, field: 'Node Control/Rebirth', value: true })}
+        >
+          Rebirth
+        </ActionButton>
+      )}
       {!online && (
         <ConfirmButton
           quiet
