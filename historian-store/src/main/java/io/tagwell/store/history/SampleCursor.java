@@ -9,6 +9,9 @@ public interface SampleCursor extends Closeable {
     /** Moves to the next sample. False at the end. */
     boolean next() throws IOException;
 
+    /** Goes back to before the first sample. The same samples come again, whatever has been written since. */
+    void rewind() throws IOException;
+
     int series();
 
     long timeMicros();

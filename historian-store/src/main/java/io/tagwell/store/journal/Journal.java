@@ -1,6 +1,7 @@
 package io.tagwell.store.journal;
 
 import io.tagwell.store.disk.Snapshot;
+import io.tagwell.store.segment.SegmentLog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -14,6 +15,9 @@ import java.util.function.IntPredicate;
  * @param <R> the records, which are immutable
  */
 public interface Journal<R> extends Closeable {
+    /** A new epoch begins at least this many sequences after the last. */
+    long EPOCH_JUMP = SegmentLog.EPOCH_JUMP;
+
     /**
      * Queues a record for the next commit, without waiting for the disk. The listener is called exactly once, on the
      * journal's thread and in the order of the appends. When a commit fails, so does every record queued by then.

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class SegmentLog implements Closeable {
     /** How far a new epoch's sequences start beyond any that may have been seen. */
-    static final long EPOCH_JUMP = 1L << 32;
+    public static final long EPOCH_JUMP = 1L << 32;
 
     private static final Logger LOG = LoggerFactory.getLogger(SegmentLog.class);
 

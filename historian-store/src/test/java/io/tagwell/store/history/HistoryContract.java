@@ -125,6 +125,21 @@ public abstract class HistoryContract {
     }
 
     @Test
+    void aReadThatIsRewoundGivesTheSameSamplesWhateverCameSince() throws IOException {
+        seal(List.of(at(0, 1), at(40 * DAY, 2)));
+        feed(List.of(at(80 * DAY, 3)));
+        SampleCursor cursor = history.read(new int[] {1}, Long.MIN_VALUE, Long.MAX_VALUE, false);
+        for (int count : new int[] {0, 2, 4}) {
+            for (int i = 0; i < count; i++) {
+                assertThat(cursor.next()).isEqualTo(i < 3);
+            }
+            seal(List.of(at(0, 10 + count), at(90 * DAY + count, 4)));
+            cursor.rewind();
+        }
+        assertThat(Sample.drain(cursor)).containsExactly(at(0, 1), at(40 * DAY, 2), at(80 * DAY, 3));
+    }
+
+    @Test
     void keepsSupersededVersionsAndDropsRepeats() throws IOException {
         seal(List.of(at(0, 1), at(0, 1)));
         feed(List.of(at(0, 1), at(0, 2), at(0, 1), at(0, 3)));

@@ -4,6 +4,7 @@ import io.tagwell.store.history.file.RowGroup;
 import io.tagwell.store.history.file.Samples;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,11 +32,12 @@ final class Merge implements Closeable {
     private final Pinned files;
     private final Query query;
     private final long maxResidentBytes;
+    private final List<Unopened> included = new ArrayList<>();
     private final PriorityQueue<Unopened> unopened = new PriorityQueue<>(Comparator.comparingLong(Unopened::minTime));
     private final PriorityQueue<Run> waiting = new PriorityQueue<>();
     private final Set<Run> resident = new LinkedHashSet<>();
     private long residentBytes;
-    private int sources;
+
     private @Nullable Run current;
     private @Nullable Scratch scratch;
 
@@ -50,16 +52,21 @@ final class Merge implements Closeable {
     }
 
     private void includeFile(StoredFile file) {
-        int source = sources++;
-        unopened.add(new Unopened(file.extent().minTime(), () -> openFile(file, source)));
+        int source = included.size();
+        include(new Unopened(file.extent().minTime(), () -> openFile(file, source)));
     }
 
     void include(Head head) {
         Head.Published published = head.published();
         if (query.overlaps(published.minTime(), published.maxTime())) {
-            int source = sources++;
-            unopened.add(new Unopened(published.minTime(), () -> openHead(head, published.rows(), source)));
+            int source = included.size();
+            include(new Unopened(published.minTime(), () -> openHead(head, published.rows(), source)));
         }
+    }
+
+    private void include(Unopened source) {
+        included.add(source);
+        unopened.add(source);
     }
 
     private void openFile(StoredFile file, int source) throws IOException {
@@ -145,13 +152,21 @@ final class Merge implements Closeable {
 
     @Override
     public void close() throws IOException {
-        Scratch used = scratch;
         files.close();
+        included.clear();
+        rewind();
+    }
+
+    /** Starts again on the same files, and on the heads as they were. */
+    void rewind() throws IOException {
+        Scratch used = scratch;
         scratch = null;
         current = null;
         unopened.clear();
+        unopened.addAll(included);
         waiting.clear();
         resident.clear();
+        residentBytes = 0;
         if (used != null) {
             used.close();
         }

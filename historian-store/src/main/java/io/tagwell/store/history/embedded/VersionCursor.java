@@ -60,6 +60,12 @@ final class VersionCursor implements SampleCursor {
     }
 
     @Override
+    public void rewind() throws IOException {
+        started = false;
+        merge.rewind();
+    }
+
+    @Override
     public int series() {
         return query.series(samples.series(row));
     }

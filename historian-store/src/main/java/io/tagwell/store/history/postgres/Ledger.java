@@ -46,7 +46,7 @@ record Ledger(Mark mark, @Nullable String hub, @Nullable UUID run, long samples)
                 "update tagwell.store set hub = ?, run = ?, sealed_through = ? returning " + COLUMNS,
                 writer.hubId(),
                 writer.run(),
-                found.hub == null && found.run != null ? writer.resumeAfter() : found.mark.sealedThrough());
+                found.hub == null && found.run != null ? writer.resumeAfter(found.mark) : found.mark.sealedThrough());
     }
 
     void requireFreeFor(Writer writer, PostgresSettings settings) throws IOException {

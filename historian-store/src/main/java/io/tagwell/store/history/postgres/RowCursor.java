@@ -25,6 +25,7 @@ final class RowCursor implements SampleCursor {
     private final boolean allVersions;
     private final Map<Long, Integer> seriesByKey = new LinkedHashMap<>();
     private final long[] wanted;
+    private final long start;
     private final long to;
     private long unread;
     private @Nullable ResultSet rows;
@@ -34,6 +35,7 @@ final class RowCursor implements SampleCursor {
         this.snapshot = snapshot;
         this.allVersions = allVersions;
         this.to = to;
+        start = from;
         unread = from;
         for (int id : series) {
             seriesByKey.putIfAbsent(keys.of(id), id);
@@ -57,15 +59,30 @@ final class RowCursor implements SampleCursor {
         }
     }
 
+    @Override
+    public void rewind() throws IOException {
+        try {
+            endWindow(snapshot.session);
+            unread = start;
+        } catch (SQLException e) {
+            throw snapshot.failure(e);
+        }
+    }
+
     private String table() {
         return allVersions ? Row.VERSIONS : "tagwell.samples";
     }
 
-    private @Nullable ResultSet nextWindow(Session session) throws SQLException {
+    private void endWindow(Session session) throws SQLException {
         if (rows != null) {
             rows.close();
+            rows = null;
             session.execute("rollback to one_window; release one_window");
         }
+    }
+
+    private @Nullable ResultSet nextWindow(Session session) throws SQLException {
+        endWindow(session);
         List<Long> first = unread >= to
                 ? List.of()
                 : session.list(

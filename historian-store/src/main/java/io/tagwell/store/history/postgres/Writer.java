@@ -13,8 +13,8 @@ public interface Writer {
     /** Whether this hub's journal goes on from a sequence that the given run stored. */
     boolean continues(UUID run, long sequence);
 
-    /** Where feeding resumes in a database that has been handed over to this hub. */
-    long resumeAfter();
+    /** Where feeding resumes in a database that has been handed over to this hub at this mark. */
+    long resumeAfter(Mark found);
 
     SeriesNames names();
 

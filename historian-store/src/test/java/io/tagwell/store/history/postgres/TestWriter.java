@@ -31,7 +31,7 @@ record TestWriter(String hubId, UUID run) implements Writer {
     }
 
     @Override
-    public long resumeAfter() {
+    public long resumeAfter(Mark found) {
         return RESUME_AFTER;
     }
 

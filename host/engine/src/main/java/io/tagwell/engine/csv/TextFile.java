@@ -35,11 +35,17 @@ record TextFile(CsvFile.Bytes bytes, Charset encoding) {
 
     Reader open() throws IOException {
         PushbackReader text = new PushbackReader(new InputStreamReader(bytes.open(), encoding.newDecoder()));
-        int first = text.read();
-        if (first >= 0 && first != BYTE_ORDER_MARK) {
-            text.unread(first);
+        try {
+            int first = text.read();
+            if (first >= 0 && first != BYTE_ORDER_MARK) {
+                text.unread(first);
+            }
+            return text;
+        } catch (IOException e) {
+            try (text) {
+                throw e;
+            }
         }
-        return text;
     }
 
     /** The decoder reads ahead, so the line takes a second look. */

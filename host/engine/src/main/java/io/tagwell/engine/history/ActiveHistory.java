@@ -89,9 +89,10 @@ public final class ActiveHistory {
         return now.backup();
     }
 
-    /** The database's tables, as they are now. */
+    /** The database's tables, as they are now. One that is full, or busy with an import, can still be read. */
     public Snapshot backUpTables() throws IOException {
-        if (get() instanceof PostgresHistory database) {
+        History now = store instanceof PostgresHistory open && !open.mustReopen() ? open : get();
+        if (now instanceof PostgresHistory database) {
             return database.backup();
         }
         throw new IOException("History has just left it");

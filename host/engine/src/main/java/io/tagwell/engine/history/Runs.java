@@ -5,7 +5,9 @@ import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.store.binary.BinaryReader;
 import io.tagwell.store.binary.BinaryWriter;
 import io.tagwell.store.history.SeriesNames;
+import io.tagwell.store.history.postgres.Mark;
 import io.tagwell.store.history.postgres.Writer;
+import io.tagwell.store.journal.Journal;
 import io.tagwell.store.state.Changes;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
@@ -14,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.LongSupplier;
 
 /**
  * This hub as a database's writer. It remembers its earlier runs and where the journal stood when each had ended, which
@@ -28,10 +29,14 @@ final class Runs implements Writer {
     private final String hubId;
     private final StateStore state;
     private final SeriesDictionary dictionary;
-    private final LongSupplier released;
+    private final ActiveHistory active;
     private final UUID run = UUID.randomUUID();
     private final Map<UUID, Long> ends = new LinkedHashMap<>();
     private long restoredMicros;
+
+    /** The last seal in the backup that this hub was restored from, or -1. */
+    private long restoredSeal = -1;
+
     private boolean saved;
 
     /** @param restoredFrom when the backup was taken, if this hub was restored and has not been resumed */
@@ -41,16 +46,17 @@ final class Runs implements Writer {
             SeriesDictionary dictionary,
             long journalTail,
             Optional<Instant> restoredFrom,
-            LongSupplier released)
+            ActiveHistory active)
             throws IOException {
         this.hubId = hubId;
         this.state = state;
         this.dictionary = dictionary;
-        this.released = released;
+        this.active = active;
         Optional<byte[]> stored = state.get(KEY);
         if (stored.isPresent()) {
             BinaryReader in = new BinaryReader(stored.get()).expectVersion(StoreRecord.VERSION, "list of runs");
             restoredMicros = in.int64();
+            restoredSeal = in.int64();
             while (in.remaining() > 0) {
                 ends.put(new UUID(in.int64(), in.int64()), in.varint());
             }
@@ -62,6 +68,7 @@ final class Runs implements Writer {
             open = !ends.isEmpty();
             ends.clear();
             restoredMicros = Micros.of(restoredFrom.get());
+            restoredSeal = active.sealedThrough();
         }
         if (open) {
             save();
@@ -82,7 +89,8 @@ final class Runs implements Writer {
     }
 
     private void save() throws IOException {
-        BinaryWriter out = new BinaryWriter().u8(StoreRecord.VERSION).int64(restoredMicros);
+        BinaryWriter out =
+                new BinaryWriter().u8(StoreRecord.VERSION).int64(restoredMicros).int64(restoredSeal);
         ends.forEach((id, end) -> out.int64(id.getMostSignificantBits())
                 .int64(id.getLeastSignificantBits())
                 .varint(end));
@@ -104,9 +112,18 @@ final class Runs implements Writer {
         return sequence <= ends.getOrDefault(earlier, -1L);
     }
 
+    /**
+     * What the original of a restored hub has fed from their common journal must not be fed again: that would double
+     * versions, and put old ones over later corrections. Any other writer's sequences mean nothing here.
+     */
     @Override
-    public long resumeAfter() {
-        return released.getAsLong();
+    public long resumeAfter(Mark found) {
+        Mark sealed = active.record().mark();
+        boolean fedByOriginal = sealed != null
+                && sealed.sealedThrough() == restoredSeal
+                && found.includes(sealed)
+                && found.sealedThrough() - restoredSeal < Journal.EPOCH_JUMP;
+        return fedByOriginal ? found.sealedThrough() : active.released();
     }
 
     @Override

@@ -80,8 +80,8 @@ public final class Stores implements AutoCloseable {
         this.active = active;
         this.events = events;
         settings = first;
-        Runs runs = new Runs(
-                setup.hubId, setup.state, setup.dictionary, setup.journal.tail(), setup.restoredFrom, active::released);
+        Runs runs =
+                new Runs(setup.hubId, setup.state, setup.dictionary, setup.journal.tail(), setup.restoredFrom, active);
         databases = new Databases(runs, setup.disk, setup.folder, setup.batchBytes, events);
         link = new DatabaseLink(active, historian, databases, events);
         mover = new Mover(setup, active, historian);

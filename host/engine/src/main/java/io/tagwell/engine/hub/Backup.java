@@ -24,6 +24,7 @@ public final class Backup implements Closeable {
     private final List<Entry> entries = new ArrayList<>();
     private final Map<String, Long> times = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
+    private boolean lacksHistory;
 
     Backup(Instant taken) {
         this.taken = taken;
@@ -64,6 +65,16 @@ public final class Backup implements Closeable {
 
     void note(String sentence) {
         notes.add(sentence);
+    }
+
+    void noteMissingHistory(String why) {
+        lacksHistory = true;
+        note(why);
+    }
+
+    /** Whether history's database could not be read, so that this must not take the place of an earlier backup. */
+    boolean lacksHistory() {
+        return lacksHistory;
     }
 
     /** For the operator: what it does not hold, or a restore leaves to do. */

@@ -67,7 +67,9 @@ final class HomeBackup {
         backup.add("data/catalog/", hub.events().snapshot());
         OpenFiles manifest = new OpenFiles();
         manifest.add(
-                Restored.FILE, new Restored(backup.taken(), hub.identity().name(), history, backup.notes()).encode());
+                Restored.FILE,
+                new Restored(backup.taken(), hub.identity().name(), history, backup.lacksHistory(), backup.notes())
+                        .encode());
         backup.add("data/", manifest);
     }
 

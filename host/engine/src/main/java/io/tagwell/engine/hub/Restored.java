@@ -17,9 +17,10 @@ import java.util.Optional;
  * A backup's manifest. A home that has it was restored, and has not been resumed. See docs/formats/backup.md.
  *
  * @param historyPath where in the home the backup has history's files
+ * @param lacksHistory whether history's database could not be read
  * @param notes for the operator: what the backup does not hold, or a restore leaves to do
  */
-public record Restored(Instant taken, String hubName, String historyPath, List<String> notes) {
+public record Restored(Instant taken, String hubName, String historyPath, boolean lacksHistory, List<String> notes) {
     static final String FILE = "restored.json";
     static final String HOLD = "This hub was restored from a backup. Its sources and destinations stay stopped until"
             + " tagwell resume, or POST /api/resume.";
@@ -41,6 +42,7 @@ public record Restored(Instant taken, String hubName, String historyPath, List<S
                     Instant.parse(stored.path("taken").asText()),
                     stored.path("hubName").asText(),
                     stored.path("historyPath").asText(),
+                    stored.path("lacksHistory").asBoolean(),
                     stored.path("notes").valueStream().map(JsonNode::asText).toList()));
         } catch (IOException | DateTimeParseException e) {
             throw new IOException(file + " cannot be read, so restore the backup again: " + e.getMessage(), e);
@@ -57,7 +59,8 @@ public record Restored(Instant taken, String hubName, String historyPath, List<S
                 .put("version", VERSION)
                 .put("taken", taken.toString())
                 .put("hubName", hubName)
-                .put("historyPath", historyPath);
+                .put("historyPath", historyPath)
+                .put("lacksHistory", lacksHistory);
         notes.forEach(stored.putArray("notes")::add);
         return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(stored);
     }

@@ -177,8 +177,9 @@ record Storage(
         try {
             backup.add(folder, active.backUpTables());
         } catch (IOException e) {
-            backup.note("Of history, the backup holds only what the database " + address + " has not got yet. That"
-                    + " database needs a backup of its own, since it could not be read: " + e.getMessage());
+            backup.noteMissingHistory(
+                    "Of history, the backup holds only what the database " + address + " has not got yet. That"
+                            + " database needs a backup of its own, since it could not be read: " + e.getMessage());
         }
     }
 

@@ -37,6 +37,13 @@ public final class ImportedValues {
         return new CurrentValue(timeMicros, kept, quality, 0, timeMicros, false);
     }
 
+    /** Whether the series would show this sample, and does not yet. */
+    public static boolean isNews(Series series, CurrentValue sample) {
+        CurrentValue before = series.imported;
+        return series.current == null
+                && (before == null || (before.timeMicros() <= sample.timeMicros() && !before.equals(sample)));
+    }
+
     /** Notes, durably, the newest samples of an import that is about to be committed. */
     public void expect(Map<Series, CurrentValue> newest) throws IOException {
         store.commit(new Changes().put(PENDING_KEY, encode(newest)));
@@ -50,11 +57,7 @@ public final class ImportedValues {
     /** Ends what was expected, and shows these samples: none if the import was not committed. */
     public synchronized void settle(Map<Series, CurrentValue> newest) throws IOException {
         Map<Series, CurrentValue> shown = new LinkedHashMap<>(newest);
-        shown.entrySet().removeIf(entry -> {
-            CurrentValue before = entry.getKey().imported;
-            return entry.getKey().current != null
-                    || (before != null && before.timeMicros() > entry.getValue().timeMicros());
-        });
+        shown.entrySet().removeIf(entry -> !isNews(entry.getKey(), entry.getValue()));
         Changes changes = new Changes().delete(PENDING_KEY);
         shown.forEach((series, sample) -> changes.put(PREFIX + series.id(), encode(Map.of(series, sample))));
         store.commit(changes);

@@ -100,12 +100,10 @@ public record Export(Historian historian, List<Series> series, long fromMicros, 
 
     /** A row for each time, and a column for each series. The range is read twice, first for the columns' types. */
     public void writeWide(Format format, OutputStream out) throws IOException {
-        // Opened first, so that the survey sees every sample that this does, in one version or another.
         try (SampleCursor samples = read(false)) {
             WideTable table = new WideTable(series);
-            try (SampleCursor survey = read(true)) {
-                table.survey(survey);
-            }
+            table.survey(samples);
+            samples.rewind();
             table.write(samples, format, out);
         }
     }

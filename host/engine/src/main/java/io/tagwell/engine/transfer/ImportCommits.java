@@ -10,6 +10,7 @@ import io.tagwell.engine.series.Topic;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.SampleCursor;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
 
@@ -79,7 +80,11 @@ final class ImportCommits {
     }
 
     private boolean isInHistory(Map<Series, CurrentValue> newest) throws IOException {
-        for (var witness : newest.entrySet().stream().limit(WITNESSES).toList()) {
+        // What is shown already may be from an earlier file, and proves nothing of this one.
+        Comparator<Map.Entry<Series, CurrentValue>> newsFirst =
+                Comparator.comparing(entry -> !ImportedValues.isNews(entry.getKey(), entry.getValue()));
+        for (var witness :
+                newest.entrySet().stream().sorted(newsFirst).limit(WITNESSES).toList()) {
             if (!isInHistory(witness.getKey(), witness.getValue())) {
                 return false;
             }

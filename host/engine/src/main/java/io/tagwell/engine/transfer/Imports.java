@@ -152,10 +152,11 @@ public final class Imports {
     }
 
     private Result store(Job job, CsvFile file) throws IOException {
-        List<Series> series = Placement.of(file.series(), job.topic, dictionary);
-        // A sample must never outlive the name of its series.
-        dictionary.sync();
+        // First, so that a store which takes no import now is left no names.
         try (HistoryImport staged = historian.beginImport()) {
+            List<Series> series = Placement.of(file.series(), job.topic, dictionary);
+            // A sample must never outlive the name of its series.
+            dictionary.sync();
             job.phase = Phase.READING;
             Tally tally = new Tally(series, staged);
             file.read(tally);

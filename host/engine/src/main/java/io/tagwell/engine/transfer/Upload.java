@@ -1,9 +1,10 @@
 package io.tagwell.engine.transfer;
 
 import io.tagwell.store.disk.Disk;
-import io.tagwell.store.disk.ReadableFile;
+import io.tagwell.store.disk.FileStream;
 import io.tagwell.store.disk.WritableFile;
 import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -54,29 +55,13 @@ final class Upload implements Closeable {
     }
 
     InputStream open() throws IOException {
-        ReadableFile file = disk.read(path);
-        return new InputStream() {
-            private long position;
-
-            @Override
-            public int read() throws IOException {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-            }
-
+        return new FilterInputStream(new FileStream(disk.read(path), size())) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
                 guard.check();
-                int count = file.read(
-                        position, ByteBuffer.wrap(into, offset, length).slice());
-                position += count;
-                bytesRead.addAndGet(count);
-                return count == 0 && length > 0 ? -1 : count;
-            }
-
-            @Override
-            public void close() throws IOException {
-                file.close();
+                int count = super.read(into, offset, length);
+                bytesRead.addAndGet(Math.max(0, count));
+                return count;
             }
         };
     }

@@ -116,9 +116,7 @@ final class WideTable {
             table.set(0, Value.of(time));
             for (; more && samples.timeMicros() == time; more = samples.next()) {
                 int place = places.of(samples.series());
-                Value value = samples.value();
-                checkFits(kinds[place], kinds[place] | kindOf(value, samples.quality()));
-                table.set(columnOf[place], value);
+                table.set(columnOf[place], samples.value());
                 if (hasQuality(kinds[place])) {
                     table.set(columnOf[place] + 1, Value.of(samples.quality()));
                 }
@@ -126,12 +124,6 @@ final class WideTable {
             table.endRow();
         }
         table.finish();
-    }
-
-    private static void checkFits(int surveyed, int met) throws IOException {
-        if (surveyed != met && (typeOf(surveyed) != typeOf(met) || hasQuality(surveyed) != hasQuality(met))) {
-            throw new IOException("History changed during the export. Try again.");
-        }
     }
 
     /** Also gives the number of each series' column. */

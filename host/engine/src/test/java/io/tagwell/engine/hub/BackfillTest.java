@@ -7,11 +7,15 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.destination.Lane;
 import io.tagwell.api.destination.Position;
+import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.delivery.store.BackfillJob;
 import io.tagwell.engine.delivery.store.Span;
+import io.tagwell.engine.model.World;
 import io.tagwell.engine.model.WorldId;
 import io.tagwell.engine.model.live.Models;
+import io.tagwell.engine.model.view.KnownInstances;
+import io.tagwell.engine.model.view.Proposal;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +82,35 @@ class BackfillTest extends Plant {
                         .map(row -> row + " *")
                         .toList());
         assertThat(job(id).rows()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'Mode':'Type','TypeUri':'urn:b:Vat'", "'Mode':'Instance','InstanceUri':'urn:b:V7'"})
+    void aTopicThatWasOnlyImportedIsAnInstanceAndArrivesByBackfillAlone(String keys) throws Exception {
+        subscribe(keys, BY_NAME);
+        TransferTest.load(rig, "vats/V7", "time,hall\n" + START + ",North\n" + START.plusSeconds(1) + ",South");
+
+        awaitCompleted(backfill(0, 2));
+        assertThat(rows())
+                .satisfiesExactly(
+                        row -> assertThat(row)
+                                .startsWith("V7 ")
+                                .contains("North")
+                                .endsWith("*"),
+                        row -> assertThat(row)
+                                .startsWith("V7 ")
+                                .contains("South")
+                                .endsWith("*"));
+        World world =
+                rig.engine.models().current(new WorldId("main", "default")).orElseThrow();
+        assertThat(new KnownInstances(world, rig.engine.series()).page(each -> !each.listed(), "", 10))
+                .extracting(entry -> entry.instance().uri())
+                .containsExactly("urn:b:V7");
+        assertThat(Proposal.of(rig.engine.series(), TopicFilter.parse("vats/#"), null)
+                        .orElseThrow()
+                        .model()
+                        .toString())
+                .contains("hall", "xsd:string");
     }
 
     @Test

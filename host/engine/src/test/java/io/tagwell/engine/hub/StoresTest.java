@@ -7,10 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tagwell.api.value.Quality;
 import io.tagwell.api.value.Value;
 import io.tagwell.engine.config.HistorianSettings;
-import io.tagwell.engine.config.HubSettings;
-import io.tagwell.engine.history.StoreStatus;
-import io.tagwell.plugin.sql.fixture.Postgres;
-import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.Point;
 import java.io.IOException;
@@ -20,93 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** History in a real database, and its moves between stores. */
-class StoresTest {
-    private static final HistorianSettings EMBEDDED = HubSettings.DEFAULTS.historian();
-
-    private static Postgres server;
-
-    private final Rig rig = new Rig(1);
-    private String database;
-
-    @BeforeAll
-    static void startServer() throws IOException {
-        server = Postgres.startForHistory();
-    }
-
-    @AfterAll
-    static void stopServer() {
-        server.close();
-    }
-
-    @BeforeEach
-    void makeDatabase() throws Exception {
-        database = server.newDatabase();
-    }
-
-    @AfterEach
-    void close() throws IOException {
-        rig.close();
-    }
-
-    private static HistorianSettings in(String database, String password) {
-        return HubSettings.parse("""
-                        {"Historian": {"Type": "timescaledb", "Host": "%s", "Port": %d, "Database": "%s",
-                                       "Username": "%s", "Password": "%s"}}""".formatted(Postgres.HOST, server.port(), database, Postgres.USER, password))
-                .historian();
-    }
-
-    private static HistorianSettings in(String database) {
-        return in(database, Postgres.PASSWORD);
-    }
-
-    private void startInDatabase() throws IOException {
-        rig.historian = in(database);
-        rig.start();
-    }
-
-    private void want(HistorianSettings settings) {
-        rig.historian = settings;
-        rig.apply();
-    }
-
-    private StoreStatus status() {
-        return rig.engine.stores().status();
-    }
-
-    private void awaitCopy(String state) {
-        eventually(() -> status().copy() != null && status().copy().state().equals(state));
-    }
-
-    private void switchTo(HistorianSettings settings) {
-        want(settings);
-        awaitCopy("Done");
-        assertThat(status().type()).isEqualTo(settings.type().label());
-    }
-
-    private void awaitFault(boolean present) {
-        eventually(() -> rig.engine.historian().fault().isPresent() == present);
-    }
-
-    /** A device whose clock stands still: each is a version of one sample, so one that is fed twice shows. */
-    private void publishVersions(int from, int to) throws IOException {
-        for (int n = from; n < to; n++) {
-            rig.publish("stuck", "{\"ts\":1700000000,\"n\":" + n % 2 + "}");
-        }
-    }
-
-    private void assertVersions(int count) throws IOException {
-        assertThat(rig.history("stuck", "n", true))
-                .isEqualTo(IntStream.range(0, count).mapToObj(n -> "" + n % 2).toList());
-    }
-
+class StoresTest extends WithDatabase {
     private int id(String topic) throws IOException {
         return rig.engine.series().topic(topic).find("n").id();
     }
@@ -188,15 +101,6 @@ class StoresTest {
         assertThat(rig.history("long", "n", true)).hasSize(count + 2).startsWith("-2", "0", "1");
     }
 
-    /** Has another hub make the tables, and hands them over. */
-    private void makeEmptyTables() throws Exception {
-        try (Rig other = new Rig(2)) {
-            other.historian = in(database);
-            other.start().engine.seal();
-        }
-        server.execute(database, "update tagwell.store set hub = null");
-    }
-
     @Test
     void aSwitchThatFailsChangesNothing() throws Exception {
         rig.start();
@@ -215,59 +119,6 @@ class StoresTest {
         want(in(database, "wrong"));
         awaitCopy("Failed");
         assertVersions(3);
-    }
-
-    @Test
-    void aBackupWhileTheDatabaseIsDownHoldsWhatThatLacksAndSaysSo() throws Exception {
-        startInDatabase();
-        rig.publishNumbers("t", 0, 4);
-        rig.engine.seal();
-        Backup backup;
-        server.stop();
-        try {
-            rig.publishNumbers("t", 4, 20);
-            backup = BackupTest.take(rig, Snapshot.Meanwhile.NOTHING);
-        } finally {
-            server.resume();
-        }
-        assertThat(backup.notes()).singleElement().asString().contains(database, "needs a backup of its own");
-        // The original goes on, so the database ends up ahead of the backup.
-        awaitFault(false);
-        rig.publishNumbers("t", 20, 22);
-        rig.engine.seal();
-        rig.engine.close();
-        server.execute(database, "update tagwell.store set hub = null");
-
-        try (Rig restored = BackupTest.restore(backup)) {
-            restored.historian = in(database);
-            restored.start();
-            eventually(() -> restored.engine.historian().fault().isEmpty());
-            restored.publishNumbers("t", 22, 23);
-            assertThat(restored.history("t", "n", true))
-                    .isEqualTo(
-                            IntStream.range(0, 23).mapToObj(Integer::toString).toList());
-        }
-        rig.start();
-    }
-
-    @Test
-    void aHubRestoredDuringTheOutageGivesTheDatabaseWhatItLacks() throws Exception {
-        startInDatabase();
-        publishVersions(0, 4);
-        rig.engine.seal();
-        server.stop();
-        try {
-            publishVersions(4, 20);
-            Backup backup = BackupTest.take(rig, Snapshot.Meanwhile.NOTHING);
-            rig.engine.close();
-            rig.disk = BackupTest.restore(backup).disk;
-        } finally {
-            server.resume();
-        }
-        server.execute(database, "update tagwell.store set hub = null");
-        rig.start();
-        awaitFault(false);
-        assertVersions(20);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.tagwell.engine.hub;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -87,6 +88,17 @@ class TransferTest {
     }
 
     private Imports.Result load(String topic, String csv) throws IOException {
+        return load(rig, topic, csv);
+    }
+
+    static String wideCsv(Rig rig, String topic) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        new Export(rig.engine.historian(), rig.engine.series().topic(topic).series(), Long.MIN_VALUE, Long.MAX_VALUE)
+                .writeWide(Export.Format.CSV, out);
+        return out.toString(UTF_8);
+    }
+
+    static Imports.Result load(Rig rig, String topic, String csv) throws IOException {
         CsvOptions options = new CsvOptions(ZoneOffset.UTC, null, UTF_8, null);
         return rig.engine.imports().run(new ByteArrayInputStream(csv.getBytes(UTF_8)), topic, options);
     }
@@ -196,6 +208,49 @@ class TransferTest {
             outcomes.add(answered ? -1 : samples);
         }
         assertThat(outcomes).containsExactlyInAnyOrder(0, 2500, -1);
+    }
+
+    @Test
+    void anImportThatWasCutOffIsNotShownBecauseAnEarlierOneHadMostOfIt() throws IOException {
+        String earlier = IntStream.range(0, 40)
+                .mapToObj(n -> "2024-01-31,old/" + n + ",1\n")
+                .collect(Collectors.joining("", "time,topic,a\n", ""));
+        boolean answered = false;
+        for (int step = 1; !answered; step++) {
+            rig.close();
+            rig = new Rig(step).start();
+            load(null, earlier);
+            rig.disk.cutPowerAt(step);
+            try {
+                load(null, earlier + "2024-01-31,new,1");
+                answered = true;
+            } catch (IOException e) {
+                assertThat(rig.disk.isDown()).isTrue();
+            }
+            rig.cutPower();
+            assertThat(listed())
+                    .as("step %d", step)
+                    .hasSize(40 + rig.history("new", "a", true).size());
+        }
+    }
+
+    @Test
+    void aFileThatBeginsInAnotherEncodingIsNotLeftOpen() throws IOException {
+        byte[] csv = "Öl,time\n1,2024-01-31".getBytes(ISO_8859_1);
+        CsvOptions options = new CsvOptions(ZoneOffset.UTC, null, UTF_8, null);
+        Rig own = new Rig(2).start();
+        try (own) {
+            assertThatThrownBy(() -> own.engine.imports().run(new ByteArrayInputStream(csv), "oven", options))
+                    .hasMessageContaining("--encoding");
+        }
+        assertThat(own.disk.openFiles()).isZero();
+    }
+
+    @Test
+    void aVersionThatWasCorrectedDoesNotShapeAWideTable() throws IOException {
+        load("oven", "time,a\n2024-01-31,Shutdown");
+        load("oven", "time,a\n2024-01-31,1.5");
+        assertThat(wideCsv(rig, "oven")).isEqualTo("time,a\r\n2024-01-31T00:00:00Z,1.5\r\n");
     }
 
     @Test

@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -46,15 +45,27 @@ final class BackupCommand implements Callable<Integer> {
         partial.toFile().deleteOnExit();
         try {
             download(client, partial);
-            List<String> report = new ArrayList<>();
-            try (BackupFile backup = BackupFile.open(partial, "Nothing was saved. What the hub sent")) {
-                report.add("Saved " + backup.describe() + " in " + given + " (" + Files.size(partial) + " bytes).");
-                report.addAll(backup.notes());
-            }
+            String description;
+            List<String> notes;
+            boolean lacksHistory;
             // Windows does not rename an open zip.
+            try (BackupFile backup = BackupFile.open(partial, "Nothing was saved. What the hub sent")) {
+                description = backup.describe();
+                notes = backup.notes();
+                lacksHistory = backup.lacksHistory();
+            }
+            if (lacksHistory) {
+                // It must neither replace a whole backup, nor pass for one in a script that deletes older ones.
+                Path beside = folder.resolve(target.getFileName() + ".without-history");
+                Durable.move(partial, beside);
+                throw new IOException(
+                        "The backup is not whole, so it was saved as " + beside + ". " + String.join(" ", notes));
+            }
             Durable.move(partial, target);
             PrintWriter out = hub.commandLine().getOut();
-            report.forEach(line -> out.println(Printable.escape(line)));
+            out.println(
+                    Printable.escape("Saved " + description + " in " + given + " (" + Files.size(target) + " bytes)."));
+            notes.forEach(note -> out.println(Printable.escape(note)));
         } finally {
             Files.deleteIfExists(partial);
         }

@@ -133,6 +133,11 @@ final class BackupFile implements Closeable {
                 + manifest.path("taken").asText();
     }
 
+    /** Whether history's database could not be read. */
+    boolean lacksHistory() {
+        return manifest.path("lacksHistory").asBoolean();
+    }
+
     /** What the backup does not hold, or a restore leaves to do. */
     List<String> notes() {
         return manifest.path("notes").valueStream().map(JsonNode::asText).toList();

@@ -132,11 +132,26 @@ class BackupCommandsTest {
         assertThat(out.toString()).contains("Mind the database.");
     }
 
-    /** Each file holds its own name. */
+    @Test
+    void aBackupWithoutHistoryIsKeptBesideTheEarlierOneAndFails() throws IOException {
+        Path file = Files.writeString(folder.resolve("hub.zip"), "yesterday's");
+        byte[] lacking = archiveWith(MANIFEST.replace("{", "{\"lacksHistory\":true,"), "config/a");
+
+        assertThat(backUp(lacking, file)).isOne();
+        assertThat(file).hasContent("yesterday's");
+        assertThat(folder.resolve("hub.zip.without-history")).hasBinaryContent(lacking);
+        assertThat(err.toString()).contains("hub.zip.without-history", "Mind the database.");
+    }
+
     private static byte[] archive(String... names) throws IOException {
+        return archiveWith(MANIFEST, names);
+    }
+
+    /** Each file holds its own name. */
+    private static byte[] archiveWith(String manifest, String... names) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (BackupWriter writer = new BackupWriter(bytes)) {
-            writer.add(BackupWriter.MANIFEST, MODIFIED, true, new ByteArrayInputStream(MANIFEST.getBytes(UTF_8)));
+            writer.add(BackupWriter.MANIFEST, MODIFIED, true, new ByteArrayInputStream(manifest.getBytes(UTF_8)));
             for (String name : names) {
                 writer.add(name, MODIFIED, false, new ByteArrayInputStream(name.getBytes(UTF_8)));
             }

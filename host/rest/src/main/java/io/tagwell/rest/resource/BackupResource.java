@@ -31,9 +31,6 @@ public final class BackupResource {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss'Z'").withZone(ZoneOffset.UTC);
 
-    /** Jetty's code for dropping the connection. */
-    private static final int ABORT = -1;
-
     private final Hub hub;
 
     @Inject
@@ -53,14 +50,10 @@ public final class BackupResource {
                 write(out);
             } catch (IOException | RuntimeException e) {
                 hub.events().error(Events.HUB, "A backup failed: " + e);
-                if (reply.isCommitted()) {
-                    // Jersey would end the reply in good order, and a browser would keep the file.
-                    reply.sendError(ABORT);
-                }
                 throw e;
             }
         };
-        return Response.ok(body)
+        return Response.ok(Downloads.wholeOrBroken(reply, body))
                 .header(
                         HttpHeaders.CONTENT_DISPOSITION,
                         "attachment; filename=tagwell-" + STAMP.format(Instant.now()) + ".zip")

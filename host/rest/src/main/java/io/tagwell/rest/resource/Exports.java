@@ -88,16 +88,10 @@ public final class Exports {
                 write(out, download != null);
             } catch (EofException e) {
                 LOG.debug("The client left before the end of a table", e);
-            } catch (IOException | RuntimeException e) {
-                // Jersey would end the reply in good order, and half a table would pass for a whole one.
-                if (connection.isCommitted()) {
-                    connection.sendError(-1);
-                }
-                throw e;
             }
         };
         Response.ResponseBuilder reply = Response.ok(
-                        headersOnly ? null : body,
+                        headersOnly ? null : Downloads.wholeOrBroken(connection, body),
                         format == Format.CSV ? CSV_TYPE + ";charset=utf-8" : format.mediaType)
                 .header(HttpHeaders.VARY, HttpHeaders.ACCEPT);
         if (download != null) {

@@ -76,7 +76,7 @@ public final class KnownInstances {
 
     private boolean exists(Instance made) {
         Topic topic = topicOf(made);
-        return topic != null && topic.series().stream().anyMatch(one -> one.current() != null);
+        return topic != null && topic.hasValue();
     }
 
     private @Nullable Topic topicOf(Instance instance) {

@@ -50,7 +50,7 @@ public record Proposal(ObjectNode model, int topics, int skipped) {
      */
     public static Optional<Proposal> of(SeriesDictionary series, TopicFilter filter, @Nullable String typeUri) {
         List<Topic> seen = series.topics(filter, "")
-                .filter(topic -> topic.series().stream().anyMatch(one -> one.current() != null))
+                .filter(Topic::hasValue)
                 .limit(MAX_TOPICS)
                 .toList();
         return seen.stream()
@@ -123,7 +123,7 @@ public record Proposal(ObjectNode model, int topics, int skipped) {
         Map<String, Set<XsdType>> fitting = new LinkedHashMap<>();
         for (Topic topic : topics) {
             for (Series series : topic.series()) {
-                CurrentValue current = series.current();
+                CurrentValue current = Optional.ofNullable(series.current()).orElse(series.imported());
                 if (current != null && (fitting.size() < MAX_PROPERTIES || fitting.containsKey(series.field()))) {
                     Set<XsdType> types = fitting.computeIfAbsent(series.field(), field -> EnumSet.allOf(XsdType.class));
                     if (!current.value().isNull()) {
