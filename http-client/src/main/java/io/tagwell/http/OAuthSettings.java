@@ -8,18 +8,21 @@ import java.util.Optional;
 
 /** The keys of the OAuth client credentials grant. */
 public final class OAuthSettings {
-    public static final Setting<String> TOKEN_URL =
-            Setting.text("TokenUrl").advanced().address().help("For OAuth client credentials: the token endpoint.");
+    public static final Setting<String> TOKEN_URL = Setting.text("TokenUrl")
+            .advanced()
+            .address()
+            .help("For OAuth client credentials: the token endpoint. Tokens are renewed before they expire.");
     public static final Setting<String> CLIENT_ID =
             Setting.text("ClientId").advanced().help("The OAuth client.");
     public static final Setting<String> CLIENT_SECRET =
-            Setting.text("ClientSecret").advanced().secret().help("Its secret.");
+            Setting.text("ClientSecret").advanced().secret().help("That client's secret.");
     public static final Setting<String> SCOPE = Setting.text("Scope").advanced().help("The scope to ask for.");
     public static final Setting<ClientAuthentication> CLIENT_AUTHENTICATION = Setting.choice(
                     "ClientAuthentication", ClientAuthentication.class)
             .advanced()
             .withDefault(ClientAuthentication.BASIC)
-            .help("Where the token endpoint wants the client's credentials.");
+            .help("Where the token endpoint wants the client's credentials: in a Basic header, or in the request's"
+                    + " form.");
 
     /** A grant needs all of these. */
     public static final List<Setting<String>> REQUIRED = List.of(TOKEN_URL, CLIENT_ID, CLIENT_SECRET);

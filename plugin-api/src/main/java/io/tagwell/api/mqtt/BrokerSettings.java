@@ -80,7 +80,7 @@ public final class BrokerSettings {
     public static final Setting<String> BROKER =
             Setting.text("Broker").address().help("The name of a broker definition, or built-in.");
     public static final Setting<String> HOST =
-            Setting.text("Host").address().help("The broker's host name or address.");
+            Setting.text("Host").address().help("The broker's host name or address, without scheme or port.");
     public static final Setting<Integer> PORT = Setting.integer("Port", 1, 65_535)
             .address()
             .help("By default 1883, 8883 with TLS, 80 for ws and 443 for wss.");
@@ -93,7 +93,7 @@ public final class BrokerSettings {
             .advanced()
             .withDefault("/mqtt")
             .address()
-            .help("The path, for ws and wss.");
+            .help("The path, for ws and wss. It may have a query.");
     public static final Setting<Boolean> USE_TLS =
             Setting.flag("UseTls", false).address().help("Encrypts the connection: mqtt becomes mqtts, and ws wss.");
     public static final Setting<TlsVersion> TLS_VERSION = Setting.choice("TlsVersion", TlsVersion.class)
@@ -126,24 +126,27 @@ public final class BrokerSettings {
             Setting.text("Password").secret().help("That user's password.");
     public static final Setting<String> CLIENT_ID = Setting.text("ClientId")
             .advanced()
-            .help("Unique on that broker. By default made from the ids of the hub and the record.");
+            .help("Unique on that broker, and at most 23 characters under MQTT 3.1. By default made from the ids"
+                    + " of the hub and the record.");
     public static final Setting<Version> MQTT_VERSION = Setting.choice("MqttVersion", Version.class)
             .advanced()
             .withDefault(Version.V3_1_1)
             .help("The protocol version.");
     public static final Setting<Boolean> CLEAN_SESSION = Setting.flag("CleanSession", true)
             .advanced()
-            .help("If false, the broker keeps the session while we are away.");
+            .help("If false, the broker keeps the session while the hub is away. Under MQTT 5 the hub asks that it"
+                    + " never expires.");
     public static final Setting<Duration> KEEP_ALIVE = Setting.duration(
                     "KeepAlive", Duration.ZERO, Duration.ofSeconds(65_535))
             .advanced()
             .withDefault(Duration.ofSeconds(15))
-            .help("How long the connection may be silent before it is tested. 0s never tests it.");
+            .help("How long the connection may be silent before it is tested. It is lost after 1.5 times this much"
+                    + " silence. 0s never tests it.");
     public static final Setting<Duration> CONNECT_TIMEOUT = Setting.duration(
                     "ConnectTimeout", Duration.ofSeconds(1), Duration.ofSeconds(50))
             .advanced()
             .withDefault(Duration.ofSeconds(10))
-            .help("How long connecting, and subscribing, may take.");
+            .help("How long connecting may take, and again subscribing.");
 
     public static final Setting<String> NOTICE_TOPIC =
             Setting.text("Topic").required().help("Where the message goes.");

@@ -16,7 +16,8 @@ public final class SparkplugSettings {
     public static final Setting<Duration> REORDER_TIMEOUT = Setting.duration(
                     "ReorderTimeout", Duration.ZERO, Duration.ofMinutes(1))
             .withDefault(Duration.ofSeconds(2))
-            .help("How long a message that is missing from a node's sequence may take, before a rebirth is requested.");
+            .help("How long a message that is missing from a node's sequence may take, before a rebirth is"
+                    + " requested. 0s suits a broker that keeps order.");
     public static final Setting<Duration> REBIRTH_INTERVAL = Setting.duration(
                     "RebirthInterval", Duration.ofMillis(100), Duration.ofDays(1))
             .withDefault(Duration.ofSeconds(5))

@@ -34,8 +34,10 @@ final class Keys {
         PER_ROW
     }
 
-    static final Setting<String> BASE_URL =
-            Setting.text("BaseUrl").required().address().help("Such as https://example.com/ingest.");
+    static final Setting<String> BASE_URL = Setting.text("BaseUrl")
+            .required()
+            .address()
+            .help("An http:// or https:// address, with any path and query.");
     static final Setting<Duration> REQUEST_TIMEOUT = Setting.duration(
                     "RequestTimeout", Duration.ofMillis(100), Duration.ofMinutes(10))
             .advanced()
@@ -56,15 +58,16 @@ final class Keys {
 
     static final Setting<String> USERNAME = Setting.text("Username").help("For Basic authentication.");
     static final Setting<String> PASSWORD = Setting.text("Password").secret().help("That user's password.");
-    static final Setting<String> BEARER_TOKEN =
-            Setting.text("BearerToken").secret().help("A fixed bearer token.");
+    static final Setting<String> BEARER_TOKEN = Setting.text("BearerToken")
+            .secret()
+            .help("A fixed bearer token. InfluxDB 2 wants the header Authorization: Token … instead.");
     static final Setting<Boolean> IGNORE_SSL_ERRORS = Setting.flag("IgnoreSslErrors", false)
             .advanced()
             .address()
-            .help("Takes any server for the right one. Prefer CaCertificate.");
+            .help("Skips verification of the server, and the status warns of it. Prefer CaCertificate.");
 
-    static final Setting<Template> PATH =
-            Setting.template("Path", Escaping.URL_PATH, "").help("Added to BaseUrl. It may have a query, and tokens.");
+    static final Setting<Template> PATH = Setting.template("Path", Escaping.URL_PATH, "")
+            .help("Added to BaseUrl. It may have a query, and tokens, whose values are percent-encoded.");
     static final Setting<Method> METHOD =
             Setting.choice("Method", Method.class).withDefault(Method.POST).help("The request's method.");
     static final Setting<BodyFormat> BODY_FORMAT = Setting.choice("BodyFormat", BodyFormat.class)
@@ -72,7 +75,7 @@ final class Keys {
             .help("How rows are written.");
     static final Setting<BatchMode> BATCH_MODE = Setting.choice("BatchMode", BatchMode.class)
             .withDefault(BatchMode.SINGLE_REQUEST)
-            .help("One request for each path of a batch, or one for each row.");
+            .help("One request for each path of a batch (in Json, an array), or one for each row.");
     /** Not escaped by the host: the whole of it is, once resolved. */
     static final Setting<Template> MEASUREMENT = Setting.identityTemplate("Measurement", Escaping.NONE)
             .advanced()

@@ -26,22 +26,27 @@ final class EventHubsKeys {
 
     static final Setting<AuthMode> AUTH_MODE = Setting.choice("AuthMode", AuthMode.class)
             .withDefault(AuthMode.CONNECTION_STRING)
-            .help("A shared access policy's connection string, or an Entra application's client credentials.");
+            .help("A shared access policy's connection string, or the client credentials of an Entra application"
+                    + " with the role Azure Event Hubs Data Sender.");
     static final Setting<String> CONNECTION_STRING = Setting.text("ConnectionString")
             .secret()
             .address()
-            .help("Of a policy that may Send, as the Azure portal shows it.");
+            .help("Of a policy that may Send, as the Azure portal shows it. One with SharedAccessSignature, or for"
+                    + " the emulator, is refused.");
     static final Setting<String> NAMESPACE =
-            Setting.text("Namespace").address().help("For client credentials: the namespace's name or host.");
-    static final Setting<String> TENANT_ID = Setting.text("TenantId").address().help("The application's directory.");
-    static final Setting<String> CLIENT_ID = Setting.text("ClientId").help("The application.");
+            Setting.text("Namespace").address().help("Required for client credentials: the namespace's name or host.");
+    static final Setting<String> TENANT_ID =
+            Setting.text("TenantId").address().help("Required for client credentials: the application's directory.");
+    static final Setting<String> CLIENT_ID =
+            Setting.text("ClientId").help("Required for client credentials: the application.");
     static final Setting<String> CLIENT_SECRET =
-            Setting.text("ClientSecret").secret().help("Its secret's value.");
+            Setting.text("ClientSecret").secret().help("Required for client credentials: its secret's value.");
     static final Setting<String> AUTHORITY_HOST = Setting.text("AuthorityHost")
             .advanced()
             .address()
             .withDefault("https://login.microsoftonline.com")
-            .help("Entra's address. National clouds have their own.");
+            .help("Entra's address. In a national cloud, give its own, and Namespace as a host. http:// is"
+                    + " refused, except on this machine.");
     static final Setting<Duration> SEND_TIMEOUT = Setting.duration(
                     "SendTimeout", Duration.ofSeconds(1), Duration.ofMinutes(15))
             .advanced()
@@ -50,7 +55,8 @@ final class EventHubsKeys {
 
     static final Setting<Template> EVENT_HUB = Setting.template("EventHub", Escaping.NAME, "")
             .cutAt(MAX_NAME_LENGTH)
-            .help("It may have tokens. By default the connection string's EntityPath.");
+            .help("It must exist. It may have tokens, and is cut at 256 characters. By default the connection"
+                    + " string's EntityPath.");
     static final Setting<Template> PARTITION_KEY = Setting.keyTemplate("PartitionKey", "[instance.@uri]")
             .help("Chooses the event's partition. It may have tokens.");
 

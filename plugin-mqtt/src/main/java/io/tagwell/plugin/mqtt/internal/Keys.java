@@ -27,15 +27,18 @@ final class Keys {
                     "ReconnectPeriod", Duration.ofSeconds(1), Duration.ofDays(1))
             .advanced()
             .withDefault(Duration.ofSeconds(5))
-            .help("The wait before reconnecting. It grows with each failure, up to a minute.");
+            .help("The wait before reconnecting. Further failures add 1, 2, 4… seconds, up to a minute.");
     static final Setting<Integer> MAX_PACKET_BYTES = Setting.integer(
                     "MaxPacketBytes", 1, Welcome.PROTOCOL_MAX_PACKET_BYTES)
             .advanced();
 
-    static final Setting<Template> TOPIC =
-            Setting.template("Topic", Escaping.MQTT_TOPIC).required().help("Where rows are published.");
-    static final Setting<Boolean> RETAIN =
-            Setting.flag("Retain", false).help("Whether the broker keeps each topic's last row for later subscribers.");
+    static final Setting<Template> TOPIC = Setting.template("Topic", Escaping.MQTT_TOPIC)
+            .required()
+            .help("Where rows are published, such as site1/[topic.path]. Wildcards are an error, and one topic for"
+                    + " many instances is a warning.");
+    static final Setting<Boolean> RETAIN = Setting.flag("Retain", false)
+            .help("Whether the broker keeps each topic's last row for later subscribers. Late, backfilled and"
+                    + " replayed rows are never retained.");
 
     private Keys() {}
 
@@ -46,7 +49,7 @@ final class Keys {
                 keys.indexOf(BrokerSettings.KEEP_ALIVE), BrokerSettings.KEEP_ALIVE.withDefault(Duration.ofSeconds(60)));
         keys.add(FILTERS);
         keys.add(RECONNECT_PERIOD);
-        keys.add(MAX_PACKET_BYTES.help("Larger messages go to the reject feed. By default, payloads over 16 MiB do."));
+        keys.add(MAX_PACKET_BYTES.help("Larger packets go to the reject feed. A payload over 16 MiB always does."));
         return keys;
     }
 

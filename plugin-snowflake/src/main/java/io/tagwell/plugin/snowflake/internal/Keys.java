@@ -18,17 +18,22 @@ import java.util.stream.Stream;
 final class Keys {
     static final Setting<String> ACCOUNT = Setting.text("AccountIdentifier")
             .address()
-            .help("Required. myorg-myaccount, or a locator with its region.");
-    static final Setting<String> USER = Setting.text("User").help("Required. The user's default role applies.");
+            .help("Required. myorg-myaccount, myorg.myaccount, a locator such as xy12345.eu-west-1, or the"
+                    + " account's URL.");
+    static final Setting<String> USER =
+            Setting.text("User").help("Required. It signs in by key pair, with its default role.");
     static final Setting<String> PRIVATE_KEY = Setting.text("PrivateKey")
             .administratorOnly()
             .secret()
             .multiline()
-            .help("Required. The user's RSA key: PEM text, or a PEM file's path.");
+            .help("Required. The user's RSA key, of at least 2,048 bits: PEM text, or a PEM file's path.");
     static final Setting<String> PASSPHRASE =
             Setting.text("PrivateKeyPassphrase").secret().help("For an encrypted key.");
-    static final Setting<String> URL =
-            Setting.text("Url").advanced().address().help("In place of https://<account>.snowflakecomputing.com.");
+    static final Setting<String> URL = Setting.text("Url")
+            .advanced()
+            .address()
+            .help("For signing in, in place of https://<account>.snowflakecomputing.com. http:// is refused,"
+                    + " except on this machine.");
     static final Setting<Duration> REQUEST_TIMEOUT = Setting.duration(
                     "RequestTimeout", Duration.ofMillis(100), Duration.ofMinutes(5))
             .advanced()
@@ -45,8 +50,10 @@ final class Keys {
     static final Setting<String> SCHEMA = Setting.text("Schema").help("The pipe's schema." + EITHER);
     static final Setting<String> PIPE =
             Setting.text("Pipe").help("A table's default pipe is <TABLE>-STREAMING." + EITHER);
-    static final Setting<Template> CHANNEL =
-            Setting.template("Channel", Escaping.NAME).cutAt(255).help("The channel, with tokens." + EITHER);
+    static final Setting<Template> CHANNEL = Setting.template("Channel", Escaping.NAME)
+            .cutAt(255)
+            .help("The channel, with tokens. It is upper-cased and cut at 255 characters. ELASTIC is refused."
+                    + EITHER);
 
     static final List<Setting<?>> SUBSCRIPTION = List.of(DATABASE, SCHEMA, PIPE, CHANNEL);
     static final List<Setting<?>> DESTINATION = List.of(

@@ -23,20 +23,23 @@ import org.jspecify.annotations.Nullable;
 final class EdgeSettings {
     private static final String NO_HOST = "None";
 
-    static final Setting<String> GROUP_ID = Setting.text("GroupId").required().help("The node's Sparkplug group.");
+    static final Setting<String> GROUP_ID =
+            Setting.text("GroupId").required().help("The node's Sparkplug group, without /, + or #.");
     static final Setting<String> EDGE_NODE_ID =
-            Setting.text("EdgeNodeId").required().help("Unique in its group.");
+            Setting.text("EdgeNodeId").required().help("The node's name, unique in its group, without /, + or #.");
     static final Setting<String> PRIMARY_HOST_ID = Setting.text("PrimaryHostId")
             .required()
-            .help("The host application that data waits for, or None to send whether or not anybody listens.");
+            .help("The host application that data waits for. With None the node sends at once, and a host that is"
+                    + " away misses it.");
     static final Setting<Duration> REWIND = Setting.duration("PrimaryHostRewind", Duration.ZERO, Duration.ofDays(1))
             .advanced()
             .withDefault(Duration.ofMinutes(5))
-            .help("How much of what was sent before the primary host was missed is sent again.");
+            .help("How much of what was sent before an outage is sent again after it. Unused without a primary"
+                    + " host.");
     static final Setting<Integer> HISTORY_RATE = Setting.integer("HistoryMetricsPerSecond", 1, 100_000_000)
             .advanced()
             .withDefault(5000)
-            .help("The pace of the backlog after an outage.");
+            .help("The pace of each subscription's backlog after an outage. Backfills are not paced.");
     static final Setting<Boolean> USE_ALIASES =
             Setting.flag("UseAliases", false).advanced().help("Data messages carry numbers in place of names.");
     static final Setting<Integer> MAX_PACKET_BYTES = Setting.integer(
@@ -44,13 +47,15 @@ final class EdgeSettings {
             .advanced()
             .help("The broker's limit, if it has one and does not state it.");
     static final Setting<Template> DEVICE_ID = Setting.identityTemplate("DeviceId", Escaping.DEVICE_ID)
-            .help("The device that a row goes to. By default the instance's URI, or the topic with dots for slashes.");
+            .help("The device that a row goes to. By default the instance's URI, the topic with dots for slashes,"
+                    + " or for a description the type's name.");
 
     private static final List<Setting<?>> CONNECTION = Stream.concat(
                     Stream.of(BrokerSettings.BROKER), BrokerSettings.ALL.stream())
             .toList();
-    private static final Setting<List<Settings>> BROKERS =
-            Setting.groupList(BrokerSettings.BROKERS, CONNECTION).advanced().help("Several brokers, tried in turn.");
+    private static final Setting<List<Settings>> BROKERS = Setting.groupList(BrokerSettings.BROKERS, CONNECTION)
+            .advanced()
+            .help("Several brokers, tried in turn, in place of the connection keys.");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(GROUP_ID, EDGE_NODE_ID, PRIMARY_HOST_ID),
