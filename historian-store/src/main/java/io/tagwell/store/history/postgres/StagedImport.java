@@ -1,5 +1,7 @@
 package io.tagwell.store.history.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tagwell.api.value.Value;
 import io.tagwell.store.history.HistoryImport;
 import java.io.IOException;
@@ -88,15 +90,12 @@ final class StagedImport implements HistoryImport {
         if (count == 0) {
             return 0;
         }
-        try {
-            Session staged = staging == null ? null : stage();
-            if (staged != null) {
-                staged.execute("create index on " + TABLE + " (time, series, revision)");
-            }
+        // Sorting a large import takes longer than a write may stand idle, so it comes first.
+        try (ResultSet sorted = staging == null ? null : sorted(stage())) {
             database.write((session, before) -> {
                 Appender appender = new Appender(session, keys, skipsKnownEndings);
-                if (staged != null) {
-                    appendStaged(staged, appender);
+                if (sorted != null) {
+                    appendStaged(sorted, requireNonNull(staging).session, appender);
                 }
                 added += appender.append(rows);
                 return added;
@@ -109,19 +108,22 @@ final class StagedImport implements HistoryImport {
         }
     }
 
-    /** By time, so that each batch goes to few chunks. The versions of one sample stay in one batch. */
-    private void appendStaged(Session staged, Appender appender) throws SQLException {
-        try (ResultSet sorted =
-                staged.query("select " + Row.COLUMNS + " from " + TABLE + " order by time, series, revision")) {
-            while (sorted.next()) {
-                Row row = Row.read(sorted, staged, TABLE);
-                if (bytes >= batchBytes && !row.isVersionOf(rows.get(rows.size() - 1))) {
-                    added += appender.append(rows);
-                    rows.clear();
-                    bytes = 0;
-                }
-                hold(row);
+    /** By time, so that each batch goes to few chunks. */
+    private static ResultSet sorted(Session staged) throws SQLException {
+        staged.execute("create index on " + TABLE + " (time, series, revision)");
+        return staged.query("select " + Row.COLUMNS + " from " + TABLE + " order by time, series, revision");
+    }
+
+    /** The versions of one sample stay in one batch. */
+    private void appendStaged(ResultSet sorted, Session staged, Appender appender) throws SQLException {
+        while (sorted.next()) {
+            Row row = Row.read(sorted, staged, TABLE);
+            if (bytes >= batchBytes && !row.isVersionOf(rows.get(rows.size() - 1))) {
+                added += appender.append(rows);
+                rows.clear();
+                bytes = 0;
             }
+            hold(row);
         }
     }
 
