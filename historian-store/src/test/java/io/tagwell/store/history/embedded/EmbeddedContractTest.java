@@ -1,6 +1,7 @@
 package io.tagwell.store.history.embedded;
 
 import io.tagwell.store.disk.SimulatedDisk;
+import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryBackup;
 import io.tagwell.store.history.HistoryContract;
@@ -25,7 +26,7 @@ class EmbeddedContractTest extends HistoryContract {
     protected History restore(HistoryBackup backup) throws IOException {
         Path folder = Path.of("/restored");
         disk.createDirectories(folder);
-        for (HistoryBackup.Part part : backup.parts()) {
+        for (Snapshot.Part part : backup.parts()) {
             try (InputStream in = part.open()) {
                 disk.replace(folder.resolve(part.name()), in.readAllBytes());
             }
