@@ -115,7 +115,7 @@ final class Damage {
             since.andNot(before.get(signal));
             plant.goneFromHistory.get(signal).or(since);
         });
-        plant.sessionWentBack();
+        plant.wentBackToBackup();
         plant.startHub();
         plant.hub.rest().call("POST", "/api/resume").expect(200);
         plant.pause(false);

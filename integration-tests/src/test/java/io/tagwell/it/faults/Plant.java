@@ -127,9 +127,10 @@ final class Plant implements AutoCloseable {
         clockWentBack = true;
     }
 
-    /** A restored session is as it was at the backup, and is sent again what was unacknowledged then. */
-    void sessionWentBack() {
+    /** A restored hub sends again what its session had not acknowledged at the backup, and decodes again what was undecoded. */
+    void wentBackToBackup() {
         session.values().forEach(Tally::allowReplay);
+        destinations.tallies.get(Signal.SPARKPLUG).forEach(Tally::allowReplay);
     }
 
     /** Checks history and every destination against what is acknowledged by now. The traffic goes on. */
