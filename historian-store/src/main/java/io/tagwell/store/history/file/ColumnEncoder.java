@@ -54,12 +54,14 @@ final class ColumnEncoder {
     }
 
     private final FileColumn column;
+    private final boolean hurried;
     private final int rows;
     private final int[] filledRows;
     private final byte[] definitionLevels;
     private final Statistics statistics = new Statistics();
 
-    ColumnEncoder(FileColumn column, Samples group) throws IOException {
+    ColumnEncoder(FileColumn column, Samples group, boolean hurried) throws IOException {
+        this.hurried = hurried;
         this.column = column;
         this.rows = group.size();
         int[] filled = new int[rows];
@@ -103,11 +105,10 @@ final class ColumnEncoder {
             case INT32 -> integers(values);
             case DOUBLE -> doubles(values);
             default ->
-                longs(
-                                Encoding.DELTA_BINARY_PACKED,
-                                new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
-                                values)
-                        .tightened();
+                tightened(longs(
+                        Encoding.DELTA_BINARY_PACKED,
+                        new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
+                        values));
         };
     }
 
@@ -147,6 +148,9 @@ final class ColumnEncoder {
         int wholeBytes = (width + Byte.SIZE - 1) / Byte.SIZE * Byte.SIZE;
         List<Encoded> candidates = new ArrayList<>();
         candidates.add(indexed(entries, dictionary.indexes(), width));
+        if (hurried && dictionary.entries().length < bits.length / 2) {
+            return candidates.get(0);
+        }
         if (wholeBytes != width && dictionary.entries().length < bits.length / FEW_DISTINCT) {
             candidates.add(indexed(entries, dictionary.indexes(), wholeBytes));
         }
@@ -159,16 +163,20 @@ final class ColumnEncoder {
     }
 
     /** Only those that are near the smallest get the slow compression, which gains nothing on split streams. */
-    private static Encoded smallest(List<Encoded> candidates) throws IOException {
+    private Encoded smallest(List<Encoded> candidates) throws IOException {
         Comparator<Encoded> bySize = Comparator.comparingInt(Encoded::storedBytes);
         double near = Collections.min(candidates, bySize).storedBytes() * NEAR;
         List<Encoded> finalists = new ArrayList<>();
         for (Encoded candidate : candidates) {
             if (candidate.storedBytes() <= near) {
-                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : candidate.tightened());
+                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : tightened(candidate));
             }
         }
         return Collections.min(finalists, bySize);
+    }
+
+    private Encoded tightened(Encoded encoded) throws IOException {
+        return hurried ? encoded : encoded.tightened();
     }
 
     private static int widthOf(int entries) {
@@ -195,7 +203,13 @@ final class ColumnEncoder {
         Map<T, Integer> known = new LinkedHashMap<>();
         Function<T, Integer> nextIndex = unused -> known.size();
         int[] indexes = new int[filledRows.length];
-        Arrays.setAll(indexes, i -> known.computeIfAbsent(cell.apply(filledRows[i]), nextIndex));
+        T last = null;
+        for (int i = 0; i < indexes.length; i++) {
+            // Names come in long runs.
+            T next = cell.apply(filledRows[i]);
+            indexes[i] = next.equals(last) ? indexes[i - 1] : known.computeIfAbsent(next, nextIndex);
+            last = next;
+        }
         byte[] body = dictionaryBody(known.keySet().stream().map(toBytes).toList());
         return indexed(Page.ofDictionary(body, known.size()), indexes, widthOf(known.size()));
     }
