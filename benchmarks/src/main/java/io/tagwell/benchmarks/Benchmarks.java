@@ -3,7 +3,6 @@ package io.tagwell.benchmarks;
 import io.tagwell.it.harness.Distribution;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,6 @@ public final class Benchmarks {
         all.put("start", new StartBenchmark());
         all.put("postgres", new PostgresBenchmark());
         all.put("source", new SourceBenchmark());
-        all.put("broker", new BrokerBenchmark());
         all.put("slow-sync", new SlowSyncBenchmark());
         all.put("clients", new ClientsBenchmark());
         all.put("rows", new RowsBenchmark());
@@ -31,9 +29,10 @@ public final class Benchmarks {
     }
 
     public static void main(String[] args) throws Exception {
-        List<String> names = new ArrayList<>(List.of(args));
-        int runs = take(names, "--runs").map(Integer::parseInt).orElse(3);
-        Optional<Path> data = take(names, "--data").map(Path::of);
+        Arguments arguments = new Arguments(args);
+        int runs = arguments.take("--runs").map(Integer::parseInt).orElse(3);
+        Optional<Path> data = arguments.take("--data").map(Path::of);
+        List<String> names = arguments.rest();
         Map<String, Benchmark> all = all(data.orElse(Path.of("")));
         if (data.isEmpty()) {
             all.remove("size");
@@ -60,15 +59,5 @@ public final class Benchmarks {
                 System.getProperty("os.arch"),
                 Runtime.version().feature(),
                 figures.table());
-    }
-
-    /** Removes an option from the arguments, and gives its value. */
-    private static Optional<String> take(List<String> args, String option) {
-        int at = args.indexOf(option);
-        if (at < 0 || at + 1 == args.size()) {
-            return Optional.empty();
-        }
-        args.remove(at);
-        return Optional.of(args.remove(at));
     }
 }

@@ -43,7 +43,8 @@ final class KafkaBenchmark implements Benchmark {
     }
 
     /** The first backlog warms the hub and the broker up. The clock starts when the destination is enabled. */
-    private static void drain(Figures figures, KafkaBroker broker, String topic) throws IOException {
+    private static void drain(Figures figures, KafkaBroker broker, String topic)
+            throws IOException, InterruptedException {
         try (Hub hub = Hub.create();
                 KafkaConsumer<byte[], byte[]> reader = broker.reader()) {
             hub.settings(Load.OPEN_BROKER)

@@ -1,6 +1,7 @@
 package io.tagwell.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.it.harness.Hub;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -17,21 +19,27 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 
 /** The traffic that the MQTT benchmarks share: numbered JSON messages of three fields, about 50 bytes each. */
-final class Load {
+public final class Load {
     /** Lets any local client publish and subscribe. */
-    static final String OPEN_BROKER = "{\"Broker\": {\"Anonymous\": {\"Publish\": [\"#\"], \"Subscribe\": [\"#\"]}}}";
+    public static final String OPEN_BROKER =
+            "{\"Broker\": {\"Anonymous\": {\"Publish\": [\"#\"], \"Subscribe\": [\"#\"]}}}";
 
     /** Work for a thread of its own. */
-    interface Job {
-        void run() throws IOException;
+    public interface Job {
+        void run() throws IOException, InterruptedException;
     }
 
     private Load() {}
 
-    static byte[] message(int number) {
+    public static byte[] message(int number) {
         return ("{\"n\":" + number + ",\"temperature\":" + (200 + number % 70) / 10 + "." + number % 10
                         + ",\"running\":true}")
                 .getBytes(UTF_8);
+    }
+
+    /** Has the same fields, for a number that may be negative. */
+    public static byte[] marker(int number) {
+        return ("{\"n\":" + number + ",\"temperature\":0.5,\"running\":false}").getBytes(UTF_8);
     }
 
     static Job publisher(int port, String topic, int count, int window) {
@@ -42,7 +50,7 @@ final class Load {
         };
     }
 
-    static void together(List<Job> jobs) throws InterruptedException, ExecutionException {
+    public static void together(List<Job> jobs) throws InterruptedException, ExecutionException {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             List<Callable<Boolean>> calls = jobs.stream()
@@ -60,8 +68,20 @@ final class Load {
     }
 
     /** Returns once history can be read up to all that the hub has acknowledged. */
-    static void awaitHistory(Hub hub, String topic) {
-        hub.rest().get("/api/history?limit=1&field=n&topic=" + topic);
+    public static void awaitHistory(Hub hub, String topic, String field) {
+        hub.rest().get("/api/history?limit=1&field=" + field + "&topic=" + topic);
+    }
+
+    public static void awaitHistory(Hub hub, String topic) {
+        awaitHistory(hub, topic, "n");
+    }
+
+    /** Asks often enough to end a timed pass, and seldom enough not to slow it. */
+    public static void until(Callable<Boolean> condition) {
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(25))
+                .atMost(Duration.ofMinutes(2))
+                .until(condition);
     }
 
     /** Fails unless history holds each number once, in order. */

@@ -12,8 +12,11 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
 
-/** A bare MQTT 3.1.1 client at QoS 1, so light that the cores go to what is measured. One thread at a time. */
-final class MqttWire implements Closeable {
+/**
+ * A bare MQTT 3.1.1 client at QoS 1, so light that the cores go to what is measured. One thread at a time, except that one
+ * may {@link #send} while another awaits the acknowledgments.
+ */
+public final class MqttWire implements Closeable {
     private static final int CONNECT = 0x10;
     private static final int CONNACK = 0x20;
     private static final int PUBLISH_QOS_1 = 0x32;
@@ -28,7 +31,7 @@ final class MqttWire implements Closeable {
     private int bodyStart;
 
     /** Returns once the broker has accepted it, with a clean session and no keep-alive to mind. */
-    MqttWire(int port, String clientId, int bufferBytes) throws IOException {
+    public MqttWire(int port, String clientId, int bufferBytes) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setTcpNoDelay(true);
         socket.setSoTimeout(60_000);
@@ -44,11 +47,11 @@ final class MqttWire implements Closeable {
         }
     }
 
-    MqttWire(int port, String clientId) throws IOException {
+    public MqttWire(int port, String clientId) throws IOException {
         this(port, clientId, 64 << 10);
     }
 
-    void subscribe(String filter) throws IOException {
+    public void subscribe(String filter) throws IOException {
         header(SUBSCRIBE, 5 + filter.length());
         out.writeShort(1);
         out.writeUTF(filter);
@@ -60,34 +63,63 @@ final class MqttWire implements Closeable {
     }
 
     /** Publishes with up to {@code window} unacknowledged, and returns when all are acknowledged. */
-    void publish(String topic, int count, int window, IntFunction<byte[]> payloads) throws IOException {
+    public void publish(String topic, int count, int window, IntFunction<byte[]> payloads) throws IOException {
         publish(number -> topic, count, window, payloads);
     }
 
-    void publish(IntFunction<String> topics, int count, int window, IntFunction<byte[]> payloads) throws IOException {
+    public void publish(IntFunction<String> topics, int count, int window, IntFunction<byte[]> payloads)
+            throws IOException {
         int sent = 0;
         for (int acknowledged = 0; acknowledged < count; acknowledged++) {
             for (; sent < count && sent - acknowledged < window; sent++) {
-                byte[] name = topics.apply(sent).getBytes(UTF_8);
-                byte[] payload = payloads.apply(sent);
-                header(PUBLISH_QOS_1, 4 + name.length + payload.length);
-                out.writeShort(name.length);
-                out.write(name);
-                out.writeShort(sent % 65_535 + 1);
-                out.write(payload);
+                send(topics.apply(sent), sent, payloads.apply(sent));
             }
-            expect(PUBACK);
+            awaitAcknowledgment();
         }
+    }
+
+    /** Buffers a message, whose packet id follows from its number. */
+    public void send(String topic, int number, byte[] payload) throws IOException {
+        byte[] name = topic.getBytes(UTF_8);
+        header(PUBLISH_QOS_1, 4 + name.length + payload.length);
+        out.writeShort(name.length);
+        out.write(name);
+        out.writeShort(number % 65_535 + 1);
+        out.write(payload);
+    }
+
+    public void flush() throws IOException {
+        out.flush();
+    }
+
+    public void awaitAcknowledgment() throws IOException {
+        expect(PUBACK);
     }
 
     /** Takes and acknowledges this many messages. */
     void receive(long count) throws IOException {
         for (long received = 0; received < count; received++) {
-            expect(PUBLISH_QOS_1);
-            header(PUBACK, 2);
-            out.writeShort(in.getShort(bodyStart + 2 + in.getShort(bodyStart)));
+            receiveOne();
         }
         out.flush();
+    }
+
+    /** Takes one of {@link Load#message}'s and gives its number. The acknowledgment stays buffered. */
+    public int receiveNumber() throws IOException {
+        int number = 0;
+        for (int at = receiveOne() + "{\"n\":".length(); in.get(at) != ','; at++) {
+            number = number * 10 + in.get(at) - '0';
+        }
+        return number;
+    }
+
+    /** Gives where its payload starts. */
+    private int receiveOne() throws IOException {
+        expect(PUBLISH_QOS_1);
+        int packetId = bodyStart + 2 + in.getShort(bodyStart);
+        header(PUBACK, 2);
+        out.writeShort(in.getShort(packetId));
+        return packetId + 2;
     }
 
     private void header(int first, int length) throws IOException {

@@ -12,8 +12,10 @@ final class SlowSyncBenchmark implements Benchmark {
 
     @Override
     public void run(Figures figures, Path scratch) throws Exception {
+        Path delay = SyncDelay.set(scratch.resolve("micros").toAbsolutePath(), SyncDelay.SLOW_MICROS);
         try (Hub hub = Hub.create()) {
-            hub.environment("LD_PRELOAD", compile(scratch).toString()).environment("SLOW_SYNC_MICROS", "3000");
+            hub.environment("LD_PRELOAD", compile(scratch).toString())
+                    .environment(SyncDelay.VARIABLE, delay.toString());
             hub.settings(Load.OPEN_BROKER).start();
             Load.publisher(hub.brokerPort(), "warm", MESSAGES, 1000).run();
             long start = System.nanoTime();

@@ -4,7 +4,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.tagwell.it.harness.Hub;
 import io.tagwell.mqtt.fixture.Mosquitto;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -34,7 +33,7 @@ final class SourceBenchmark implements Benchmark {
         }
     }
 
-    private static void pass(Hub hub, Mosquitto broker, String topic, int count, int total) throws IOException {
+    private static void pass(Hub hub, Mosquitto broker, String topic, int count, int total) throws Exception {
         Load.publisher(broker.port(), topic, count, 100).run();
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(100))

@@ -26,13 +26,16 @@ public final class InfluxDb implements Closeable {
         this.server = server;
     }
 
-    /** Its settings are the defaults, except that an idle cache goes to files after a second, not ten minutes. */
-    public static InfluxDb start(Path scratch) throws IOException, InterruptedException {
+    /**
+     * Its settings are the defaults, except that an idle cache goes to files after a second, not ten minutes.
+     *
+     * @param dataSettings lines for the section {@code [data]}
+     */
+    public static InfluxDb start(Path scratch, String... dataSettings) throws IOException, InterruptedException {
         Path folder = Files.createTempDirectory(scratch, "influxdb");
         int port = Mosquitto.freePort();
         // Debian's build has a name of its own for the first setting.
-        Path config =
-                Files.writeString(folder.resolve("influxdb.conf"), """
+        Path config = Files.writeString(folder.resolve("influxdb.conf"), """
                 reporting-enabled = false
                 reporting-disabled = true
                 bind-address = "127.0.0.1:%d"
@@ -42,12 +45,14 @@ public final class InfluxDb implements Closeable {
                 dir = "%3$s/data"
                 wal-dir = "%3$s/wal"
                 cache-snapshot-write-cold-duration = "1s"
+                %4$s
                 [monitor]
                 store-enabled = false
                 [http]
                 bind-address = "127.0.0.1:%2$d"
                 log-enabled = false
-                """.formatted(Mosquitto.freePort(), port, folder));
+                """.formatted(
+                        Mosquitto.freePort(), port, folder, String.join("\n", dataSettings)));
         InfluxDb influx = new InfluxDb(
                 folder, new Server(folder, port, "/ping", List.of("influxd", "-config", config.toString())));
         try {
@@ -62,6 +67,10 @@ public final class InfluxDb implements Closeable {
 
     public String url() {
         return server.url();
+    }
+
+    public String version() throws IOException, InterruptedException {
+        return server.header("/ping", "X-Influxdb-Version");
     }
 
     public long pid() {

@@ -16,8 +16,8 @@ public final class QuestDb implements Closeable {
         this.server = server;
     }
 
-    /** Its settings are the defaults, but for the ports and telemetry. */
-    public static QuestDb start(Path scratch) throws IOException {
+    /** Its settings are the defaults, but for the ports, telemetry and these lines. */
+    public static QuestDb start(Path scratch, String... settings) throws IOException {
         Path folder = Files.createTempDirectory(scratch, "questdb");
         int port = Mosquitto.freePort();
         Files.writeString(Files.createDirectory(folder.resolve("conf")).resolve("server.conf"), """
@@ -28,7 +28,9 @@ public final class QuestDb implements Closeable {
                 line.tcp.enabled=false
                 line.udp.enabled=false
                 config.validation.strict=true
-                """.formatted(port));
+                %s
+                """.formatted(
+                        port, String.join("\n", settings)));
         return new QuestDb(new Server(
                 folder,
                 port,
@@ -49,6 +51,16 @@ public final class QuestDb implements Closeable {
 
     public long pid() {
         return server.pid();
+    }
+
+    /** From the name of its jar, since the build on Maven Central does not know its own. */
+    public String version() {
+        return System.getProperty("java.class.path").replaceFirst(".*questdb-([\\d.]+)\\.jar.*", "$1");
+    }
+
+    /** Takes line protocol, with times in seconds. A query sees it once the table has caught up with its log. */
+    public void write(String lines) throws IOException, InterruptedException {
+        server.post("/write?precision=s", lines);
     }
 
     /** The rows of the result, each a list. */

@@ -64,6 +64,13 @@ final class Server implements Closeable {
         return Json.parse(send(request(route)));
     }
 
+    String header(String route, String name) throws IOException, InterruptedException {
+        return http.send(request(route).build(), HttpResponse.BodyHandlers.discarding())
+                .headers()
+                .firstValue(name)
+                .orElseThrow();
+    }
+
     String post(String route, String body) throws IOException, InterruptedException {
         return send(request(route).POST(HttpRequest.BodyPublishers.ofString(body)));
     }

@@ -1,0 +1,132 @@
+package io.tagwell.benchmarks.compare;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.tagwell.benchmarks.Load;
+import io.tagwell.benchmarks.MqttWire;
+import io.tagwell.it.harness.Hub;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * From publishing to the acknowledgment and to a subscriber, at 10,000 messages a second. Messages leave by a timetable,
+ * whatever has been answered, and each is timed from when it was due. So a stall counts against every message that it
+ * holds up, also where it holds up the sender.
+ */
+final class Latency {
+    static final String SYNC = "A bare sync";
+    static final String ACKNOWLEDGMENT = "To the acknowledgment";
+    static final String SUBSCRIBER = "To the subscriber";
+    static final String MEDIAN = ", median";
+    static final String P99 = ", p99";
+    static final String P999 = ", p99.9";
+
+    private static final int PER_SECOND = 10_000;
+    private static final long GAP_NANOS = 1_000_000_000 / PER_SECOND;
+    private static final int SYNCS = 200;
+    private static final int SYNC_BYTES = 128;
+
+    private Latency() {}
+
+    static void measure(Run run, Hub hub) throws Exception {
+        seal(hub);
+        // The hub has only met a flood so far, and a trickle takes other paths.
+        send(hub, "latency/warm", (int) (0.5 * run.seconds * PER_SECOND));
+        try {
+            for (Disk disk : Disk.values()) {
+                disk.use();
+                add(run, disk.of(SYNC), bareSyncs(run));
+                // So that this process does not pause while it keeps time.
+                System.gc();
+                send(hub, "latency/" + disk, (int) (1.5 * run.seconds * PER_SECOND))
+                        .forEach((what, nanos) -> add(run, disk.of(what), nanos));
+            }
+        } finally {
+            Disk.FAST.use();
+        }
+    }
+
+    /** History is sealed half way, since a hub that runs for long does that now and then. */
+    private static Map<String, long[]> send(Hub hub, String topic, int count) throws Exception {
+        long[] acknowledged = new long[count];
+        long[] delivered = new long[count];
+        try (MqttWire publisher = new MqttWire(hub.brokerPort(), "publisher");
+                MqttWire subscriber = new MqttWire(hub.brokerPort(), "subscriber")) {
+            subscriber.subscribe(topic);
+            long start = System.nanoTime() + 20_000_000;
+            Load.Job sender = () -> {
+                for (int n = 0; n < count; n++) {
+                    if (System.nanoTime() < start + n * GAP_NANOS) {
+                        publisher.flush();
+                        sleepUntil(start + n * GAP_NANOS);
+                    }
+                    publisher.send(topic, n, Load.message(n));
+                }
+                publisher.flush();
+            };
+            Load.Job acknowledgments = () -> {
+                for (int n = 0; n < count; n++) {
+                    publisher.awaitAcknowledgment();
+                    acknowledged[n] = System.nanoTime() - start - n * GAP_NANOS;
+                }
+            };
+            Load.Job deliveries = () -> {
+                for (int n = 0; n < count; n++) {
+                    if (subscriber.receiveNumber() != n) {
+                        throw new IllegalStateException("Message " + n + " did not come in its turn");
+                    }
+                    delivered[n] = System.nanoTime() - start - n * GAP_NANOS;
+                }
+            };
+            Load.together(List.of(sender, acknowledgments, deliveries, () -> {
+                sleepUntil(start + count / 2 * GAP_NANOS);
+                seal(hub);
+            }));
+        }
+        Total.inHistory(hub, topic, "n").require(Total.ofNumbers(count), topic);
+        return Map.of(ACKNOWLEDGMENT, acknowledged, SUBSCRIBER, delivered);
+    }
+
+    private static void seal(Hub hub) {
+        hub.rest().call("POST", "/api/historian/seal").expect(204);
+    }
+
+    private static void sleepUntil(long due) {
+        for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+        }
+    }
+
+    /** Small appends to a file on the disk of the hub's home, each with its sync. */
+    private static long[] bareSyncs(Run run) throws IOException {
+        long[] nanos = new long[SYNCS];
+        try (FileChannel file =
+                FileChannel.open(Files.createTempFile(run.scratch, "sync", ""), WRITE, DELETE_ON_CLOSE)) {
+            for (int i = 0; i < SYNCS; i++) {
+                long start = System.nanoTime();
+                file.write(ByteBuffer.allocate(SYNC_BYTES));
+                file.force(false);
+                nanos[i] = System.nanoTime() - start;
+            }
+        }
+        return nanos;
+    }
+
+    private static void add(Run run, String what, long[] nanos) {
+        Arrays.sort(nanos);
+        run.add(what + MEDIAN, millisAt(nanos, 0.5));
+        run.add(what + P99, millisAt(nanos, 0.99));
+        run.add(what + P999, millisAt(nanos, 0.999));
+    }
+
+    private static double millisAt(long[] sorted, double share) {
+        return sorted[(int) Math.ceil(share * sorted.length) - 1] / 1e6;
+    }
+}
