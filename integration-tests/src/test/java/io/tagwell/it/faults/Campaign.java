@@ -118,7 +118,7 @@ public final class Campaign implements AutoCloseable {
         until("the hub to say that it cannot store", () -> !plant.hub.isHealthy());
         disturbances.linger(1000);
         orders.withdraw(Order.REFUSE_WRITES, Order.REPORT_NO_SPACE);
-        until("the hub to resume", plant.hub::isHealthy);
+        awaitResumption();
     }
 
     /** What a failed sync has cost stays in the page cache, and shows at the next power cut. */
@@ -127,7 +127,13 @@ public final class Campaign implements AutoCloseable {
         disturbances.linger(1000);
         orders.withdraw(Order.FAIL_SYNCS);
         plant.flow();
+        awaitResumption();
+    }
+
+    /** A hub that could not store holds a node's data back until it has the rebirth that it asks for. */
+    private void awaitResumption() {
         until("the hub to resume", plant.hub::isHealthy);
+        plant.devices.get(Signal.SPARKPLUG).beBornAgain();
     }
 
     private void failUntilWithdrawn(Order order) throws IOException {

@@ -81,6 +81,11 @@ final class Device implements AutoCloseable {
         }
     }
 
+    /** Makes its next message a birth, as on a new connection. */
+    synchronized void beBornAgain() {
+        place = 0;
+    }
+
     synchronized void pause(boolean pause) {
         paused = pause;
     }
