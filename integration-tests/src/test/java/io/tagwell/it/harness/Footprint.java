@@ -36,7 +36,8 @@ public record Footprint(List<String> histogram, List<String> threads) {
     }
 
     /**
-     * Waits until the hub has no more bundle class loaders than it had, and no more threads but those of its own pools.
+     * Waits until the hub has one copy of the plugin, no more class loaders than bundles, and no more threads than it
+     * had but those of its own pools. A library's loader is made on first use, so the earlier count is no bound.
      *
      * @param pluginClass a class of the replaced plugin that always has instances, and must be loaded once
      */
@@ -50,7 +51,7 @@ public record Footprint(List<String> histogram, List<String> threads) {
                     Footprint now = of(hub);
                     last.set(now);
                     assertThat(now.linesOf(pluginClass)).hasSize(1);
-                    assertThat(now.bundleLoaders()).as("bundle class loaders").isLessThanOrEqualTo(bundleLoaders());
+                    assertThat(now.bundleLoaders()).as("bundle class loaders").isLessThanOrEqualTo(installedBundles());
                     List<String> added = now.threadKinds();
                     threadKinds().forEach(added::remove);
                     assertThat(added).as("added threads").hasSizeLessThanOrEqualTo(POOL_GROWTH);
@@ -65,6 +66,11 @@ public record Footprint(List<String> histogram, List<String> threads) {
                 .filter(name -> !name.startsWith("http"))
                 .map(name -> name.replaceAll("\\d+", ""))
                 .toList());
+    }
+
+    private static int installedBundles() throws IOException {
+        return Distribution.filesIn(Distribution.FOLDER.resolve("bundles")).size()
+                + Distribution.filesIn(Distribution.FOLDER.resolve("plugins")).size();
     }
 
     private int bundleLoaders() {
