@@ -10,6 +10,11 @@
   <name>Tagwell historian store</name>
   <description>The file layer, the journal, the state store and history.</description>
 
+  <properties>
+    <!-- Most modules wait for this one, and its tests mostly wait too. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tagwell</groupId>

@@ -11,6 +11,11 @@
   <name>Tagwell engine</name>
   <description>Configuration, ingest, delivery and access.</description>
 
+  <properties>
+    <!-- Most modules wait for this one, and its tests mostly wait too. -->
+    <forkCount>4</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tagwell</groupId>
