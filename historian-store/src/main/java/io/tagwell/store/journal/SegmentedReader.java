@@ -18,7 +18,7 @@ final class SegmentedReader<R> implements JournalReader<R> {
     private final RecentEntries<R> recent;
     private final RecordCodec<R> codec;
     private final IntPredicate keys;
-    private volatile long position;
+    private long position;
     /** Where the last scan stopped, which saves the next one looking for it. */
     private @Nullable Bookmark bookmark;
 
@@ -116,7 +116,6 @@ final class SegmentedReader<R> implements JournalReader<R> {
 
     @Override
     public void close() {
-        recent.leftBy(this);
         bookmark = null;
     }
 

@@ -37,7 +37,6 @@ public final class EmbeddedHistory implements History {
 
     private final SealedFolder folder;
     private final FileReader reader;
-    private final Rush rush = new Rush(System::nanoTime);
     private final Rewriter rewriter;
     private final Compactor compactor;
     private final Expiry expiry;
@@ -55,7 +54,7 @@ public final class EmbeddedHistory implements History {
         this.folder = folder;
         headBytes = options.headBytes();
         reader = new FileReader(folder, headBytes);
-        rewriter = new Rewriter(folder, reader, tuning.layout(), names, rush);
+        rewriter = new Rewriter(folder, reader, tuning.layout(), names);
         compactor = new Compactor(folder, reader, rewriter, upkeep, tuning.fullSize());
         expiry = new Expiry(folder, reader, rewriter);
         compactsByItself = tuning.compactsByItself();
@@ -95,7 +94,6 @@ public final class EmbeddedHistory implements History {
         Head live = heads.live;
         live.publish();
         if (live.bytes() >= headBytes && freeze()) {
-            rush.headFilled();
             Thread thread = new Thread(this::sealInBackground, "history-seal");
             thread.setDaemon(true);
             thread.start();

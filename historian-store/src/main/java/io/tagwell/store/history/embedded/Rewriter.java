@@ -28,10 +28,8 @@ final class Rewriter {
     private final FileReader reader;
     private final Layout layout;
     private final SeriesNames names;
-    private final Rush rush;
 
-    Rewriter(SealedFolder folder, FileReader reader, Layout layout, SeriesNames names, Rush rush) {
-        this.rush = rush;
+    Rewriter(SealedFolder folder, FileReader reader, Layout layout, SeriesNames names) {
         this.folder = folder;
         this.reader = reader;
         this.layout = layout;
@@ -39,7 +37,7 @@ final class Rewriter {
     }
 
     SampleFileWriter sampleWriter(FileOutput out, long seal) {
-        return new SampleFileWriter(out, layout, names, seal, rush);
+        return new SampleFileWriter(out, layout, names, seal);
     }
 
     ArchiveWriter archiveWriter(FileOutput out) {

@@ -54,14 +54,12 @@ final class ColumnEncoder {
     }
 
     private final FileColumn column;
-    private final boolean hurried;
     private final int rows;
     private final int[] filledRows;
     private final byte[] definitionLevels;
     private final Statistics statistics = new Statistics();
 
-    ColumnEncoder(FileColumn column, Samples group, boolean hurried) throws IOException {
-        this.hurried = hurried;
+    ColumnEncoder(FileColumn column, Samples group) throws IOException {
         this.column = column;
         this.rows = group.size();
         int[] filled = new int[rows];
@@ -105,10 +103,11 @@ final class ColumnEncoder {
             case INT32 -> integers(values);
             case DOUBLE -> doubles(values);
             default ->
-                tightened(longs(
-                        Encoding.DELTA_BINARY_PACKED,
-                        new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
-                        values));
+                longs(
+                                Encoding.DELTA_BINARY_PACKED,
+                                new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
+                                values)
+                        .tightened();
         };
     }
 
@@ -148,9 +147,6 @@ final class ColumnEncoder {
         int wholeBytes = (width + Byte.SIZE - 1) / Byte.SIZE * Byte.SIZE;
         List<Encoded> candidates = new ArrayList<>();
         candidates.add(indexed(entries, dictionary.indexes(), width));
-        if (hurried && dictionary.entries().length < bits.length / 2) {
-            return candidates.get(0);
-        }
         if (wholeBytes != width && dictionary.entries().length < bits.length / FEW_DISTINCT) {
             candidates.add(indexed(entries, dictionary.indexes(), wholeBytes));
         }
@@ -163,20 +159,16 @@ final class ColumnEncoder {
     }
 
     /** Only those that are near the smallest get the slow compression, which gains nothing on split streams. */
-    private Encoded smallest(List<Encoded> candidates) throws IOException {
+    private static Encoded smallest(List<Encoded> candidates) throws IOException {
         Comparator<Encoded> bySize = Comparator.comparingInt(Encoded::storedBytes);
         double near = Collections.min(candidates, bySize).storedBytes() * NEAR;
         List<Encoded> finalists = new ArrayList<>();
         for (Encoded candidate : candidates) {
             if (candidate.storedBytes() <= near) {
-                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : tightened(candidate));
+                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : candidate.tightened());
             }
         }
         return Collections.min(finalists, bySize);
-    }
-
-    private Encoded tightened(Encoded encoded) throws IOException {
-        return hurried ? encoded : encoded.tightened();
     }
 
     private static int widthOf(int entries) {
@@ -203,13 +195,7 @@ final class ColumnEncoder {
         Map<T, Integer> known = new LinkedHashMap<>();
         Function<T, Integer> nextIndex = unused -> known.size();
         int[] indexes = new int[filledRows.length];
-        T last = null;
-        for (int i = 0; i < indexes.length; i++) {
-            // Names come in long runs.
-            T next = cell.apply(filledRows[i]);
-            indexes[i] = next.equals(last) ? indexes[i - 1] : known.computeIfAbsent(next, nextIndex);
-            last = next;
-        }
+        Arrays.setAll(indexes, i -> known.computeIfAbsent(cell.apply(filledRows[i]), nextIndex));
         byte[] body = dictionaryBody(known.keySet().stream().map(toBytes).toList());
         return indexed(Page.ofDictionary(body, known.size()), indexes, widthOf(known.size()));
     }

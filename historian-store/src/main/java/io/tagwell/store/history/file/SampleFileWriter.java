@@ -2,31 +2,20 @@ package io.tagwell.store.history.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.tagwell.api.value.ValueType;
 import io.tagwell.store.history.SeriesNames;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntUnaryOperator;
 
 /** Writes samples as row groups, with summaries of the long series. It leaves out repeats. */
 public final class SampleFileWriter {
     private static final int GROUP_BYTES = 2 << 20;
 
-    private record Uniform(int rows, long number, ColumnEncoder.Encoded encoded) {}
-
-    private final Map<FileColumn, Uniform> uniform = new EnumMap<>(FileColumn.class);
     private final FileOutput out;
     private final Layout layout;
     private final SeriesNames names;
     private final long seal;
-    private final BooleanSupplier hurried;
     private final StretchWriter stretches;
     private final String[] topics;
     private final String[] fields;
@@ -44,12 +33,8 @@ public final class SampleFileWriter {
     /** The row of the group at which the current series starts. */
     private int seriesStart;
 
-    /**
-     * @param seal what the column of that name holds
-     * @param hurried whether the next row group is to be written quickly, and not as small as it can be
-     */
-    public SampleFileWriter(FileOutput out, Layout layout, SeriesNames names, long seal, BooleanSupplier hurried) {
-        this.hurried = hurried;
+    /** Takes what the {@code seal} column holds. */
+    public SampleFileWriter(FileOutput out, Layout layout, SeriesNames names, long seal) {
         this.out = out;
         this.layout = layout;
         this.names = names;
@@ -115,9 +100,8 @@ public final class SampleFileWriter {
         }
         Samples ended = rows == group.size() ? group : group.copy(0, rows, rows);
         List<ColumnEncoder.Encoded> columns = new ArrayList<>();
-        Set<ValueType> types = ended.types();
         for (FileColumn column : FileColumn.ALL) {
-            columns.add(encodeOrReuse(column, ended, types));
+            columns.add(encode(column, ended));
         }
         stretches.add(ended);
         out.addGroup(ended.extent(), rows, columns);
@@ -130,41 +114,8 @@ public final class SampleFileWriter {
         seriesStart = 0;
     }
 
-    /** Most columns are empty or hold one number throughout, and are then the same as in the group before. */
-    private ColumnEncoder.Encoded encodeOrReuse(FileColumn column, Samples rows, Set<ValueType> types)
-            throws IOException {
-        OptionalLong only = switch (column) {
-            case SEAL -> OptionalLong.of(seal);
-            case QUALITY -> onlyNumber(rows.size(), rows::quality);
-            case REVISION -> onlyNumber(rows.size(), row -> revisions[row]);
-            default ->
-                column.valueType == null || types.contains(column.valueType)
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(0);
-        };
-        if (only.isEmpty()) {
-            return encode(column, rows);
-        }
-        Uniform last = uniform.get(column);
-        if (last == null || last.rows != rows.size() || last.number != only.getAsLong()) {
-            last = new Uniform(rows.size(), only.getAsLong(), encode(column, rows));
-            uniform.put(column, last);
-        }
-        return last.encoded;
-    }
-
-    private static OptionalLong onlyNumber(int rows, IntUnaryOperator cell) {
-        int first = cell.applyAsInt(0);
-        for (int row = 1; row < rows; row++) {
-            if (cell.applyAsInt(row) != first) {
-                return OptionalLong.empty();
-            }
-        }
-        return OptionalLong.of(first);
-    }
-
     private ColumnEncoder.Encoded encode(FileColumn column, Samples rows) throws IOException {
-        ColumnEncoder encoder = new ColumnEncoder(column, rows, hurried.getAsBoolean());
+        ColumnEncoder encoder = new ColumnEncoder(column, rows);
         return switch (column) {
             case SERIES -> encoder.numbers(rows::series);
             case TOPIC -> encoder.binaries(row -> topics[row], name -> name.getBytes(UTF_8));

@@ -6,8 +6,6 @@ import io.tagwell.api.value.Value;
 import io.tagwell.api.value.ValueType;
 import io.tagwell.store.history.Summarizer;
 import java.util.Arrays;
-import java.util.EnumSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Samples in primitive columns, with an object only for text, JSON and bytes. Rows never change once added. */
@@ -105,14 +103,6 @@ public final class Samples {
 
     public ValueType type(int row) {
         return TYPES[qualitiesAndTypes[row] & ((1 << TYPE_BITS) - 1)];
-    }
-
-    Set<ValueType> types() {
-        Set<ValueType> types = EnumSet.noneOf(ValueType.class);
-        for (int row = 0; row < size; row++) {
-            types.add(type(row));
-        }
-        return types;
     }
 
     public Value value(int row) {
