@@ -127,10 +127,9 @@ final class Plant implements AutoCloseable {
         clockWentBack = true;
     }
 
-    /** A restored hub sends again what its session had not acknowledged at the backup, and decodes again what was undecoded. */
+    /** A restored hub sends again what its session had not acknowledged at the backup. */
     void wentBackToBackup() {
         session.values().forEach(Tally::allowReplay);
-        destinations.tallies.get(Signal.SPARKPLUG).forEach(Tally::allowReplay);
     }
 
     /** Checks history and every destination against what is acknowledged by now. The traffic goes on. */

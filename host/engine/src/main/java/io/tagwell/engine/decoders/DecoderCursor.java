@@ -36,6 +36,12 @@ final class DecoderCursor {
             BinaryReader in = new BinaryReader(bytes).expectVersion(VERSION, "decoder cursor");
             return new Saved(in.text(), in.varint(), in.bytes());
         }
+
+        void write(Changes changes) {
+            BinaryWriter out =
+                    new BinaryWriter().u8(VERSION).text(format).varint(sequence).bytes(snapshot);
+            changes.put(key(PREFIX, format), out.toBytes());
+        }
     }
 
     private final HubServices hub;
@@ -70,7 +76,7 @@ final class DecoderCursor {
 
     /** Whether the format has ever had a cursor, a discarded one included. */
     static boolean hasExisted(StateStore store, String format) throws IOException {
-        return store.get(PROGRESS_PREFIX + format.toLowerCase(Locale.ROOT)).isPresent();
+        return store.get(key(PROGRESS_PREFIX, format)).isPresent();
     }
 
     /** The last sequence that a stored cursor names, which the journal must never give out again. */
@@ -80,6 +86,26 @@ final class DecoderCursor {
             furthest = Math.max(furthest, progress(store, key));
         }
         return furthest;
+    }
+
+    /** Moves a stored cursor on to this sequence, so that its decoder never sees the messages between. */
+    static void passOver(StateStore store, String format, long sequence) throws IOException {
+        if (store.get(key(PREFIX, format)).isEmpty()) {
+            return;
+        }
+        Saved saved = Saved.read(store, key(PREFIX, format));
+        if (saved.sequence() < sequence) {
+            Changes changes = progressTo(format, sequence);
+            new Saved(saved.format(), sequence, saved.snapshot()).write(changes);
+            store.commit(changes);
+        }
+    }
+
+    private static Changes progressTo(String format, long sequence) {
+        return new Changes()
+                .put(
+                        key(PROGRESS_PREFIX, format),
+                        new BinaryWriter().u8(VERSION).varint(sequence).toBytes());
     }
 
     private static long progress(StateStore store, String key) throws IOException {
@@ -137,22 +163,9 @@ final class DecoderCursor {
      * @param snapshot as of that sequence, or null to keep the earlier one
      */
     void save(long sequence, long count, byte @Nullable [] snapshot) throws IOException {
-        Changes changes = new Changes()
-                .put(
-                        key(PROGRESS_PREFIX),
-                        new BinaryWriter()
-                                .u8(VERSION)
-                                .varint(Math.max(decoded, sequence))
-                                .toBytes());
+        Changes changes = progressTo(format, Math.max(decoded, sequence));
         if (snapshot != null) {
-            changes.put(
-                    key(PREFIX),
-                    new BinaryWriter()
-                            .u8(VERSION)
-                            .text(format)
-                            .varint(sequence)
-                            .bytes(snapshot)
-                            .toBytes());
+            new Saved(format, sequence, snapshot).write(changes);
         }
         hub.state().commit(changes);
         synchronized (this) {
@@ -172,6 +185,10 @@ final class DecoderCursor {
     }
 
     private String key(String prefix) {
+        return key(prefix, format);
+    }
+
+    private static String key(String prefix, String format) {
         return prefix + format.toLowerCase(Locale.ROOT);
     }
 }

@@ -53,6 +53,7 @@ final class DecoderRunner extends Supervisor {
     private final DecoderCursor cursor;
     private final Sources sources;
     private volatile @Nullable Session current;
+    private volatile @Nullable Halt halt;
 
     DecoderRunner(HubServices hub, DecoderFactory factory, Format format, Sources sources) {
         super("decoder-" + format.name(), factory, format.condition(), Secrets.NONE);
@@ -82,6 +83,14 @@ final class DecoderRunner extends Supervisor {
                 .join();
         session.askers.removeIf(CompletableFuture::isDone);
         return Optional.of(new Asked(session.decoder, idle || session.seenThrough >= tail));
+    }
+
+    /** It takes the place of an earlier one that is not yet reached. */
+    Halt haltPast(long sequence) {
+        Halt asked = new Halt(sequence, this::wake);
+        halt = asked;
+        wake();
+        return asked;
     }
 
     @Override
@@ -156,7 +165,10 @@ final class DecoderRunner extends Supervisor {
                     save(pace.isDue() ? await(calls.submit(decoder::snapshot)) : null);
                     saveAt = Deadline.in(SAVE_INTERVAL);
                 }
-                if (!busy && !waited) {
+                Halt asked = halt;
+                if (asked != null && asked.isDueAt(seenThrough)) {
+                    standStill(asked);
+                } else if (!busy && !waited) {
                     answerAskers();
                     sleep(idleAt.left());
                 }
@@ -164,6 +176,15 @@ final class DecoderRunner extends Supervisor {
             if (held.isEmpty() && pace.hasChanged()) {
                 save(calls.call(DRAIN_TIME, decoder::snapshot));
             }
+        }
+
+        private void standStill(Halt asked) throws PluginFailure, IOException {
+            save(pace.hasChanged() ? await(calls.submit(decoder::snapshot)) : null);
+            asked.begin();
+            while (!asked.isOver() && !isStopping()) {
+                sleep(SAVE_INTERVAL);
+            }
+            asked.end();
         }
 
         private boolean decodeSome() throws PluginFailure, IOException {

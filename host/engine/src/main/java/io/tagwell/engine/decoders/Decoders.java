@@ -21,8 +21,11 @@ import io.tagwell.engine.plugins.Plugins;
 import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.sources.Sources;
+import io.tagwell.engine.threads.Deadline;
 import io.tagwell.store.state.StateStore;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,6 +81,24 @@ public final class Decoders {
     /** The last sequence that a stored cursor names, which the journal must never give out again. */
     public static long furthestCursor(StateStore state) throws IOException {
         return DecoderCursor.furthest(state);
+    }
+
+    /** See {@link DecoderCursor#passOver}. Call it before the decoders are opened. */
+    public static void passOver(StateStore state, String format, long sequence) throws IOException {
+        DecoderCursor.passOver(state, format, sequence);
+    }
+
+    /** Returns once each decoder that runs stands still past what is stored by now, or the time is up. */
+    public Standstill standStill(Duration longest) {
+        long tail = hub.journal().tail();
+        Map<String, Halt> halts = new HashMap<>();
+        slots.forEach((format, slot) -> {
+            DecoderRunner runner = slot.runner;
+            if (runner != null) {
+                halts.put(format, runner.haltPast(tail));
+            }
+        });
+        return new Standstill(new TreeSet<>(slots.keySet()), halts, Deadline.in(longest));
     }
 
     private void add(DecoderCursor cursor) {

@@ -24,6 +24,7 @@ public final class Backup implements Closeable {
     private final List<Entry> entries = new ArrayList<>();
     private final Map<String, Long> times = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
+    private final Map<String, Long> decodedThrough = new HashMap<>();
     private boolean lacksHistory;
 
     Backup(Instant taken) {
@@ -72,9 +73,13 @@ public final class Backup implements Closeable {
         note(why);
     }
 
-    /** Whether history's database could not be read, so that this must not take the place of an earlier backup. */
-    boolean lacksHistory() {
-        return lacksHistory;
+    /** See {@link Restored#decodedThrough}. */
+    void endDecoding(String format, long sequence) {
+        decodedThrough.put(format, sequence);
+    }
+
+    Restored manifest(String hubName, String historyPath) {
+        return new Restored(taken, hubName, historyPath, lacksHistory, Map.copyOf(decodedThrough), notes());
     }
 
     /** For the operator: what it does not hold, or a restore leaves to do. */

@@ -384,7 +384,7 @@ public final class Engine implements Closeable {
 
     /** See {@link Storage#backUp}. */
     void backUp(Backup backup, String historyPath, Snapshot.Meanwhile meanwhile) throws IOException {
-        storage.backUp(backup, historyPath, meanwhile);
+        storage.backUp(backup, historyPath, decoders, meanwhile);
     }
 
     /** The backup that this hub was restored from, until it is resumed. */

@@ -67,9 +67,7 @@ final class HomeBackup {
         backup.add("data/catalog/", hub.events().snapshot());
         OpenFiles manifest = new OpenFiles();
         manifest.add(
-                Restored.FILE,
-                new Restored(backup.taken(), hub.identity().name(), history, backup.lacksHistory(), backup.notes())
-                        .encode());
+                Restored.FILE, backup.manifest(hub.identity().name(), history).encode());
         backup.add("data/", manifest);
     }
 

@@ -11,16 +11,25 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * A backup's manifest. A home that has it was restored, and has not been resumed. See docs/formats/backup.md.
  *
  * @param historyPath where in the home the backup has history's files
  * @param lacksHistory whether history's database could not be read
+ * @param decodedThrough for each format whose decoder stood still, the sequence that it goes on after
  * @param notes for the operator: what the backup does not hold, or a restore leaves to do
  */
-public record Restored(Instant taken, String hubName, String historyPath, boolean lacksHistory, List<String> notes) {
+public record Restored(
+        Instant taken,
+        String hubName,
+        String historyPath,
+        boolean lacksHistory,
+        Map<String, Long> decodedThrough,
+        List<String> notes) {
     static final String FILE = "restored.json";
     static final String HOLD = "This hub was restored from a backup. Its sources and destinations stay stopped until"
             + " tagwell resume, or POST /api/resume.";
@@ -43,6 +52,11 @@ public record Restored(Instant taken, String hubName, String historyPath, boolea
                     stored.path("hubName").asText(),
                     stored.path("historyPath").asText(),
                     stored.path("lacksHistory").asBoolean(),
+                    stored.path("decodedThrough")
+                            .propertyStream()
+                            .collect(Collectors.toMap(
+                                    Map.Entry::getKey,
+                                    format -> format.getValue().asLong())),
                     stored.path("notes").valueStream().map(JsonNode::asText).toList()));
         } catch (IOException | DateTimeParseException e) {
             throw new IOException(file + " cannot be read, so restore the backup again: " + e.getMessage(), e);
@@ -61,6 +75,7 @@ public record Restored(Instant taken, String hubName, String historyPath, boolea
                 .put("hubName", hubName)
                 .put("historyPath", historyPath)
                 .put("lacksHistory", lacksHistory);
+        decodedThrough.forEach(stored.putObject("decodedThrough")::put);
         notes.forEach(stored.putArray("notes")::add);
         return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(stored);
     }

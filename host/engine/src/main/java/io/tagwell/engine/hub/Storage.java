@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tagwell.engine.broker.LocalBrokerStorage;
 import io.tagwell.engine.config.PasswordKeeper;
 import io.tagwell.engine.decoders.Decoders;
+import io.tagwell.engine.decoders.Standstill;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.history.ActiveHistory;
@@ -32,7 +33,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -56,6 +59,9 @@ record Storage(
 
     /** Nine years of microseconds. A wrong clock must not use the sequences up. */
     private static final long MAX_RESTORE_JUMP = 1L << 48;
+
+    /** How long a backup waits for the decoders. */
+    private static final Duration DECODING_TIME = Duration.ofSeconds(10);
 
     static Storage open(Engine.Setup setup, Optional<Restored> restored, Admission admission, Events events)
             throws IOException {
@@ -123,6 +129,10 @@ record Storage(
                     Duration.between(restored.get().taken(), setup.clock().instant());
             long givenSince = Math.min(Math.max(TimeUnit.MICROSECONDS.convert(age), 0), MAX_RESTORE_JUMP);
             journal.beginEpochPast(Math.max(seen, journal.tail()) + givenSince);
+            for (Map.Entry<String, Long> format :
+                    restored.get().decodedThrough().entrySet()) {
+                Decoders.passOver(state, format.getKey(), format.getValue());
+            }
         }
         if (namesDamaged.get()
                 || (dictionary.topicCount() == 0 && history.stats().files() > 0)) {
@@ -152,7 +162,7 @@ record Storage(
      * Adds the stores as a power cut could have left them. The state store stands still meanwhile, so that it agrees with
      * the journal. The journal takes records all along, but forgets none that history's files or a cursor still lack.
      */
-    void backUp(Backup backup, String historyPath, Snapshot.Meanwhile meanwhile) throws IOException {
+    void backUp(Backup backup, String historyPath, Decoders decoders, Snapshot.Meanwhile meanwhile) throws IOException {
         String folder = historyPath + "/";
         AtomicReference<Optional<PostgresSettings.Address>> database = new AtomicReference<>(Optional.empty());
         Snapshot.Meanwhile addFiles = () -> {
@@ -161,12 +171,32 @@ record Storage(
                 backup.addCompressed(folder, active.backUpFiles());
             }
         };
-        active.whileInPlace(() -> backup.add("data/state/", state.snapshot(() -> {
-            backup.add("data/journal/", journal.snapshot(addFiles));
-            meanwhile.run();
-        })));
+        try (Standstill standstill = decoders.standStill(DECODING_TIME)) {
+            active.whileInPlace(() -> backup.add("data/state/", state.snapshot(() -> {
+                backup.add("data/journal/", journal.snapshot(addFiles));
+                endDecoding(backup, standstill);
+                meanwhile.run();
+            })));
+        }
         backup.add("data/series/", dictionary.snapshot());
         requireNonNull(database.get()).ifPresent(address -> addTables(backup, folder, address));
+    }
+
+    /**
+     * The original goes on to derive rows from the messages that wait now, and a restored hub would give them other
+     * positions. Where they all came after the backup began, it leaves them out. Otherwise repeats are the lesser harm.
+     */
+    private void endDecoding(Backup backup, Standstill standstill) {
+        long tail = journal.tail();
+        Set<String> still = standstill.end();
+        for (String format : standstill.formats()) {
+            if (still.contains(format)) {
+                backup.endDecoding(format, tail);
+            } else {
+                backup.note("The plugin for " + format + " was not running, or was behind. A restored hub decodes the"
+                        + " messages that waited, so even a destination with ExactlyOnce may get their rows twice.");
+            }
+        }
     }
 
     /**

@@ -218,7 +218,7 @@ class BackupTest {
         }
         disk.replace(
                 Path.of("/data", Restored.FILE),
-                new Restored(backup.taken(), "hub", "data/history", backup.lacksHistory(), List.of()).encode());
+                backup.manifest("hub", "data/history").encode());
         return rig;
     }
 }

@@ -125,7 +125,7 @@ class DatabaseTransferTest extends WithDatabase {
         } finally {
             server.resume();
         }
-        assertThat(backup.lacksHistory()).isTrue();
+        assertThat(backup.manifest("hub", "data/history").lacksHistory()).isTrue();
         assertThat(backup.notes()).singleElement().asString().contains(database, "needs a backup of its own");
         // The original goes on, so the database ends up ahead of the backup.
         awaitFault(false);
