@@ -40,6 +40,12 @@ public interface History extends Closeable {
      */
     SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException;
 
+    /** As the other, which is for {@link Pace#HUB}. */
+    default SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions, Pace pace)
+            throws IOException {
+        return read(series, fromMicros, toMicros, allVersions);
+    }
+
     /**
      * Summarizes the last versions in each bucket that has a sample, in time order. {@link Trend} makes buckets and
      * charts of the result.

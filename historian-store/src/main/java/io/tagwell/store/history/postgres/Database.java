@@ -2,6 +2,7 @@ package io.tagwell.store.history.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tagwell.store.history.Pace;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.sql.SQLException;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -40,7 +40,7 @@ final class Database {
     private final Writer writer;
     private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
     private final Set<Session> busy = ConcurrentHashMap.newKeySet();
-    private final Semaphore readers;
+    private final ReadTurns readers;
     private final ReentrantLock writing = new ReentrantLock(true);
     private final AtomicReference<Ledger> known;
     private volatile @Nullable Session writeSession;
@@ -53,7 +53,7 @@ final class Database {
         idle.add(first);
         known = new AtomicReference<>(claimed);
         // However many read, there is a connection to write and one to watch the server.
-        readers = new Semaphore(settings.maxConnections() - 2, true);
+        readers = new ReadTurns(settings.maxConnections() - 2);
     }
 
     Ledger known() {
@@ -73,11 +73,13 @@ final class Database {
     final class Snapshot implements AutoCloseable {
         final Session session;
         final Ledger ledger;
+        private final Pace pace;
         private boolean ended;
 
-        private Snapshot(Session session, Ledger ledger) {
+        private Snapshot(Session session, Ledger ledger, Pace pace) {
             this.session = session;
             this.ledger = ledger;
+            this.pace = pace;
         }
 
         IOException failure(SQLException cause) {
@@ -89,27 +91,27 @@ final class Database {
             if (!ended) {
                 ended = true;
                 giveBack(session);
-                readers.release();
+                readers.giveBack(pace);
             }
         }
     }
 
-    Snapshot snapshot() throws IOException {
-        await(() -> readers.tryAcquire(WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS), "has no free connection");
+    Snapshot snapshot(Pace pace) throws IOException {
+        await(() -> readers.take(pace, WAIT_LIMIT), "has no free connection for this kind of read");
         Session session = null;
         try {
             session = borrow(true);
             session.execute("set transaction isolation level repeatable read; " + Timescale.KEEP_CHUNKS);
-            return new Snapshot(session, verify(session, false));
+            return new Snapshot(session, verify(session, false), pace);
         } catch (SQLException | IOException | RuntimeException e) {
             giveBack(session);
-            readers.release();
+            readers.giveBack(pace);
             throw e instanceof SQLException sql ? failure(sql) : new IOException(e.getMessage(), e);
         }
     }
 
     <T> T read(Read<T> work) throws IOException {
-        try (Snapshot snapshot = snapshot()) {
+        try (Snapshot snapshot = snapshot(Pace.HUB)) {
             return work.run(snapshot.session);
         } catch (SQLException e) {
             throw failure(e);

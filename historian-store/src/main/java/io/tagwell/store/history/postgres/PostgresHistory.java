@@ -8,6 +8,7 @@ import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryBackup;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.HistoryStats;
+import io.tagwell.store.history.Pace;
 import io.tagwell.store.history.Resolution;
 import io.tagwell.store.history.Retention;
 import io.tagwell.store.history.SampleCursor;
@@ -203,8 +204,14 @@ public final class PostgresHistory implements History {
 
     @Override
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
+        return read(series, fromMicros, toMicros, allVersions, Pace.HUB);
+    }
+
+    @Override
+    public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions, Pace pace)
+            throws IOException {
         flush();
-        return new RowCursor(database.snapshot(), keys, series, fromMicros, toMicros, allVersions);
+        return new RowCursor(database.snapshot(pace), keys, series, fromMicros, toMicros, allVersions);
     }
 
     @Override
@@ -250,7 +257,7 @@ public final class PostgresHistory implements History {
 
     @Override
     public void readExpired(int[] series, ExpiredDay.Sink sink) throws IOException {
-        try (Database.Snapshot snapshot = database.snapshot()) {
+        try (Database.Snapshot snapshot = database.snapshot(Pace.HUB)) {
             Set<Long> archived = Set.copyOf(snapshot.session.list(
                     row -> row.getLong(1),
                     "select id from unnest(?::bigint[]) id where exists (select from tagwell.archive where series = id)",
@@ -281,7 +288,7 @@ public final class PostgresHistory implements History {
 
     @Override
     public HistoryBackup backup() throws IOException {
-        return new TableBackup(database.snapshot());
+        return new TableBackup(database.snapshot(Pace.BACKUP));
     }
 
     /** As last seen: it asks the database nothing. */

@@ -1,5 +1,6 @@
 package io.tagwell.store.history.postgres;
 
+import io.tagwell.store.history.Pace;
 import java.time.Duration;
 
 /**
@@ -10,8 +11,8 @@ import java.time.Duration;
  */
 public record PostgresSettings(
         Address address, String password, Duration chunkInterval, Duration hotWindow, int maxConnections) {
-    /** One each to write, to watch the server, to read and to import. */
-    public static final int MIN_CONNECTIONS = 4;
+    /** One each to write, to watch the server, to import, and for each {@link Pace} of reading. */
+    public static final int MIN_CONNECTIONS = 7;
 
     /** As PostgreSQL's {@code sslmode}. */
     public enum SslMode {

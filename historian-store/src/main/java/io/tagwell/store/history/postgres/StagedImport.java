@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.value.Value;
 import io.tagwell.store.history.HistoryImport;
+import io.tagwell.store.history.Pace;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -61,7 +62,7 @@ final class StagedImport implements HistoryImport {
 
     private Session stage() throws SQLException, IOException {
         if (staging == null) {
-            staging = database.snapshot();
+            staging = database.snapshot(Pace.HUB);
             staging.session.execute("create table " + TABLE + " (" + Schema.SAMPLE_COLUMNS + ")");
         }
         CopyIn out = new CopyIn(staging.session, TABLE);

@@ -219,7 +219,11 @@ class PostgresHistoryTest {
         history.close();
         history = PostgresHistory.open(
                 new PostgresSettings(
-                        settings.address(), settings.password(), Duration.ofHours(6), Duration.ofDays(8), 4),
+                        settings.address(),
+                        settings.password(),
+                        Duration.ofHours(6),
+                        Duration.ofDays(8),
+                        PostgresSettings.MIN_CONNECTIONS),
                 writer,
                 64 << 10);
         seal(history, List.of(at(5 * DAY, 4)));
@@ -264,7 +268,7 @@ class PostgresHistoryTest {
                 "word",
                 settings.chunkInterval(),
                 settings.hotWindow(),
-                4);
+                PostgresSettings.MIN_CONNECTIONS);
         assertThatThrownBy(() -> Server.check(guest, writer)).hasMessageContaining("does not let guest create tables");
         server.execute(database, "create schema tagwell authorization guest");
         history = PostgresHistory.open(guest, writer, 64 << 10);

@@ -10,6 +10,7 @@ import io.tagwell.engine.threads.Deadline;
 import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.HistoryStats;
+import io.tagwell.store.history.Pace;
 import io.tagwell.store.history.SampleCursor;
 import io.tagwell.store.journal.Journal;
 import java.io.IOException;
@@ -120,10 +121,16 @@ public final class Historian implements AutoCloseable {
         return request;
     }
 
-    /** As {@link History#read}, seeing everything that was acknowledged before the call. */
+    /** As the other, for a client's {@linkplain Pace#PAGE page}. */
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
+        return read(series, fromMicros, toMicros, allVersions, Pace.PAGE);
+    }
+
+    /** As {@link History#read}, seeing everything that was acknowledged before the call. */
+    public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions, Pace pace)
+            throws IOException {
         awaitTail();
-        return history.read(series, fromMicros, toMicros, allVersions);
+        return history.read(series, fromMicros, toMicros, allVersions, pace);
     }
 
     /** As {@link History#warnings}. */

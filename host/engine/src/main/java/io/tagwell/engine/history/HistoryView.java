@@ -7,6 +7,7 @@ import io.tagwell.store.history.History;
 import io.tagwell.store.history.HistoryBackup;
 import io.tagwell.store.history.HistoryImport;
 import io.tagwell.store.history.HistoryStats;
+import io.tagwell.store.history.Pace;
 import io.tagwell.store.history.Retention;
 import io.tagwell.store.history.SampleCursor;
 import io.tagwell.store.history.Summary;
@@ -46,7 +47,13 @@ record HistoryView(ActiveHistory active) implements History {
 
     @Override
     public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions) throws IOException {
-        return ask(store -> store.read(series, fromMicros, toMicros, allVersions));
+        return read(series, fromMicros, toMicros, allVersions, Pace.HUB);
+    }
+
+    @Override
+    public SampleCursor read(int[] series, long fromMicros, long toMicros, boolean allVersions, Pace pace)
+            throws IOException {
+        return ask(store -> store.read(series, fromMicros, toMicros, allVersions, pace));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.tagwell.api.value.Value;
 import io.tagwell.engine.csv.CsvTable;
 import io.tagwell.engine.history.Historian;
 import io.tagwell.engine.series.Series;
+import io.tagwell.store.history.Pace;
 import io.tagwell.store.history.SampleCursor;
 import io.tagwell.store.table.ArrowStream;
 import io.tagwell.store.table.Column;
@@ -114,7 +115,7 @@ public record Export(Historian historian, List<Series> series, long fromMicros, 
     }
 
     private SampleCursor read(boolean allVersions) throws IOException {
-        return historian.read(ids(), fromMicros, toMicros, allVersions);
+        return historian.read(ids(), fromMicros, toMicros, allVersions, Pace.EXPORT);
     }
 
     private int[] ids() {

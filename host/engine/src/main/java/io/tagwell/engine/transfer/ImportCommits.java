@@ -8,6 +8,7 @@ import io.tagwell.engine.series.ImportedValues;
 import io.tagwell.engine.series.Series;
 import io.tagwell.engine.series.Topic;
 import io.tagwell.store.history.HistoryImport;
+import io.tagwell.store.history.Pace;
 import io.tagwell.store.history.SampleCursor;
 import java.io.IOException;
 import java.util.Comparator;
@@ -94,7 +95,7 @@ final class ImportCommits {
 
     private boolean isInHistory(Series series, CurrentValue sample) throws IOException {
         long time = sample.timeMicros();
-        try (SampleCursor versions = historian.read(new int[] {series.id()}, time, time + 1, true)) {
+        try (SampleCursor versions = historian.read(new int[] {series.id()}, time, time + 1, true, Pace.HUB)) {
             while (versions.next()) {
                 if (sample.equals(ImportedValues.sample(time, versions.value(), versions.quality()))) {
                     return true;

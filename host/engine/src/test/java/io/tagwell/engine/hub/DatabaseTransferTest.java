@@ -1,15 +1,27 @@
 package io.tagwell.engine.hub;
 
 import static io.tagwell.engine.hub.Rig.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tagwell.engine.config.HistorianSettings;
+import io.tagwell.engine.series.Series;
+import io.tagwell.engine.transfer.Export;
 import io.tagwell.store.disk.SimulatedDisk;
 import io.tagwell.store.disk.Snapshot;
 import io.tagwell.store.history.SampleCursor;
+import io.tagwell.store.history.postgres.PostgresSettings;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -23,7 +35,7 @@ class DatabaseTransferTest extends WithDatabase {
     }
 
     @Test
-    void aLargeImportAndItsWideExportEachNeedOneFreeConnection() throws Exception {
+    void aLargeImportAndItsWideExportGoOnBesideASlowPage() throws Exception {
         startInDatabase();
         publishVersions(0, 1);
         String csv = IntStream.range(0, 3000)
@@ -36,6 +48,52 @@ class DatabaseTransferTest extends WithDatabase {
             assertThat(TransferTest.wideCsv(rig, "oven")).isEqualTo(csv);
             assertThat(slow.next()).isTrue();
         }
+    }
+
+    @Test
+    void clientsThatStopReadingTheirExportsHoldUpOnlyOtherExports() throws Exception {
+        startInDatabase();
+        publishVersions(0, 2);
+        Series series = rig.engine.series().topic("stuck").find("n");
+        Export export = new Export(rig.engine.historian(), List.of(series), Long.MIN_VALUE, Long.MAX_VALUE);
+        CompletableFuture<Void> readOn = new CompletableFuture<>();
+        List<FutureTask<String>> tables = new ArrayList<>();
+        try {
+            while (tables.size() < PostgresSettings.MIN_CONNECTIONS) {
+                FutureTask<String> table = new FutureTask<>(() -> readSlowly(export, readOn));
+                Thread client = new Thread(table);
+                tables.add(table);
+                client.start();
+                eventually(() -> readOn.getNumberOfDependents() == tables.size() || isQueued(client));
+            }
+            assertVersions(2);
+            assertThat(rig.engine.trends().chart(series.id(), Long.MIN_VALUE, Long.MAX_VALUE, 10))
+                    .isNotEmpty();
+            assertThat(load("oven", "time,n\n" + TIME + ",7")).isOne();
+            assertThat(BackupTest.take(rig, Snapshot.Meanwhile.NOTHING).notes()).isEmpty();
+        } finally {
+            readOn.complete(null);
+        }
+        for (FutureTask<String> table : tables) {
+            assertThat(table.get(30, TimeUnit.SECONDS)).hasLineCount(3);
+        }
+    }
+
+    private static boolean isQueued(Thread client) {
+        return Arrays.stream(client.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals(Semaphore.class.getName()));
+    }
+
+    private static String readSlowly(Export export, CompletableFuture<Void> readOn) throws IOException {
+        ByteArrayOutputStream table = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) {
+                readOn.join();
+                super.write(bytes, offset, length);
+            }
+        };
+        export.writeLong(Export.Format.CSV, true, table);
+        return table.toString(UTF_8);
     }
 
     @Test

@@ -46,7 +46,7 @@ abstract class WithDatabase {
     static HistorianSettings in(String database, String password) {
         return HubSettings.parse("""
                         {"Historian": {"Type": "timescaledb", "Host": "%s", "Port": %d, "Database": "%s",
-                                       "Username": "%s", "Password": "%s", "MaxOpenConnections": 4}}""".formatted(Postgres.HOST, server.port(), database, Postgres.USER, password))
+                                       "Username": "%s", "Password": "%s", "MaxOpenConnections": 7}}""".formatted(Postgres.HOST, server.port(), database, Postgres.USER, password))
                 .historian();
     }
 

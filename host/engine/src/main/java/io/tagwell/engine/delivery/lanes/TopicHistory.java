@@ -5,6 +5,7 @@ import io.tagwell.engine.delivery.rows.Changeset;
 import io.tagwell.engine.records.Samples;
 import io.tagwell.engine.series.Series;
 import io.tagwell.runtime.row.Cells;
+import io.tagwell.store.history.Pace;
 import io.tagwell.store.history.SampleCursor;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -45,7 +46,7 @@ final class TopicHistory {
     }
 
     private void readPage() throws IOException {
-        try (SampleCursor cursor = around.historian().read(ids(series), unreadMicros, toMicros, true)) {
+        try (SampleCursor cursor = around.historian().read(ids(series), unreadMicros, toMicros, true, Pace.HUB)) {
             List<Sample> atOneTime = new ArrayList<>();
             long bytes = 0;
             for (int count = 0; cursor.next(); count++) {
@@ -90,7 +91,7 @@ final class TopicHistory {
         long step = FIRST_LOOK_BACK_MICROS;
         for (long to = timeMicros; to > Long.MIN_VALUE && !missing.isEmpty(); step *= LOOK_BACK_GROWTH) {
             long from = to > step ? to - step : Long.MIN_VALUE;
-            try (SampleCursor cursor = around.historian().read(ids(missing), from, to, false)) {
+            try (SampleCursor cursor = around.historian().read(ids(missing), from, to, false, Pace.HUB)) {
                 while (cursor.next()) {
                     found.put(cursor.series(), sampleOf(cursor));
                 }
