@@ -3,6 +3,7 @@ package io.tagwell.store.history.embedded;
 import io.tagwell.api.value.Value;
 import io.tagwell.store.disk.DamageListener;
 import io.tagwell.store.disk.Disk;
+import io.tagwell.store.history.Buckets;
 import io.tagwell.store.history.ExpiredDay;
 import io.tagwell.store.history.Expiring;
 import io.tagwell.store.history.History;
@@ -20,7 +21,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -203,13 +203,9 @@ public final class EmbeddedHistory implements History {
 
     @Override
     public List<Summary> summarize(int series, long[] boundaries) throws IOException {
-        if (boundaries.length < 2
-                || IntStream.range(1, boundaries.length).anyMatch(i -> boundaries[i - 1] >= boundaries[i])) {
-            throw new IllegalArgumentException("Buckets need at least two boundaries, ascending");
-        }
-        try (Snapshot snapshot =
-                snapshot(new Query(new int[] {series}, boundaries[0], boundaries[boundaries.length - 1]))) {
-            SummaryMerge merge = new SummaryMerge(reader, series, boundaries);
+        Buckets buckets = new Buckets(boundaries);
+        try (Snapshot snapshot = snapshot(new Query(new int[] {series}, buckets.from(), buckets.to()))) {
+            SummaryMerge merge = new SummaryMerge(reader, series, buckets);
             snapshot.files.all().forEach(merge::include);
             snapshot.heads.forEach(merge::include);
             return merge.summarize();

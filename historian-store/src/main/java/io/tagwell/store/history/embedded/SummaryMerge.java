@@ -1,5 +1,6 @@
 package io.tagwell.store.history.embedded;
 
+import io.tagwell.store.history.Buckets;
 import io.tagwell.store.history.Resolution;
 import io.tagwell.store.history.Summarizer;
 import io.tagwell.store.history.Summary;
@@ -9,13 +10,11 @@ import io.tagwell.store.history.file.RowSort;
 import io.tagwell.store.history.file.Samples;
 import io.tagwell.store.history.file.SummaryBlock;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Summarizes one series into buckets, from the coarsest stored summaries that give the same result as its samples.
@@ -27,25 +26,22 @@ import org.jspecify.annotations.Nullable;
 final class SummaryMerge {
     private final FileReader reader;
     private final int series;
-    private final long[] boundaries;
+    private final Buckets buckets;
     private final long from;
     private final long to;
     private final PriorityQueue<Piece> queue = new PriorityQueue<>();
-    private final List<Summary> result = new ArrayList<>();
-    private @Nullable Summarizer bucket;
-    private int bucketIndex;
     private int sources;
 
     /** Samples before this are outside the range, or in the time of an archived summary. */
     private long floor;
 
     /** Files and heads are then included oldest first. */
-    SummaryMerge(FileReader reader, int series, long[] boundaries) {
+    SummaryMerge(FileReader reader, int series, Buckets buckets) {
         this.reader = reader;
         this.series = series;
-        this.boundaries = boundaries;
-        from = boundaries[0];
-        to = boundaries[boundaries.length - 1];
+        this.buckets = buckets;
+        from = buckets.from();
+        to = buckets.to();
         floor = from;
     }
 
@@ -81,8 +77,7 @@ final class SummaryMerge {
                 queue.add(piece);
             }
         }
-        endBucket();
-        return result;
+        return buckets.finish();
     }
 
     private void openArchive(StoredFile file) throws IOException {
@@ -119,34 +114,6 @@ final class SummaryMerge {
         int end = RowSort.firstWhere(samples.size(), i -> samples.time(i) > last);
         if (row < end) {
             queue.add(new Rows(samples, row, end, age));
-        }
-    }
-
-    /** Whether a summary that starts in the range ends in the same bucket. */
-    private boolean fitsOneBucket(Summarizer summary) {
-        moveTo(summary.startMicros());
-        return summary.endMicros() < boundaries[bucketIndex + 1];
-    }
-
-    private void moveTo(long time) {
-        while (time >= boundaries[bucketIndex + 1]) {
-            endBucket();
-            bucketIndex++;
-        }
-    }
-
-    private Summarizer bucketAt(long time) {
-        moveTo(time);
-        if (bucket == null) {
-            bucket = new Summarizer();
-        }
-        return bucket;
-    }
-
-    private void endBucket() {
-        if (bucket != null) {
-            result.add(bucket.toSummary());
-            bucket = null;
         }
     }
 
@@ -280,7 +247,7 @@ final class SummaryMerge {
                 long time = samples.time(row);
                 boolean superseded = time == next || (row + 1 < end && samples.time(row + 1) == time);
                 if (!superseded && time >= floor) {
-                    samples.addTo(bucketAt(time), row);
+                    samples.addTo(buckets.at(time), row);
                 }
             } while (++row < end && start() < next);
             return row < end;
@@ -308,8 +275,8 @@ final class SummaryMerge {
             List<Summarizer> summaries = level.summaries();
             do {
                 Summarizer summary = summaries.get(index++);
-                if (summary.startMicros() >= floor && summary.endMicros() < next && fitsOneBucket(summary)) {
-                    bucketAt(summary.startMicros()).add(summary);
+                if (summary.startMicros() >= floor && summary.endMicros() < next && buckets.fitsOne(summary)) {
+                    buckets.add(summary);
                 } else if (summary.endMicros() >= floor) {
                     stretch.queuePartsOf(summary, level.resolution());
                     break;
@@ -350,13 +317,13 @@ final class SummaryMerge {
             }
             boolean startsInRange = summary.startMicros() >= from;
             Optional<SeriesSummaries.Level> parts =
-                    startsInRange && fitsOneBucket(summary) ? Optional.empty() : stored.partsOf(summary, resolution);
+                    startsInRange && buckets.fitsOne(summary) ? Optional.empty() : stored.partsOf(summary, resolution);
             if (parts.isPresent()) {
                 for (Summarizer part : parts.get().summaries()) {
                     take(part, parts.get().resolution());
                 }
             } else if (startsInRange) {
-                bucketAt(summary.startMicros()).add(summary);
+                buckets.add(summary);
             }
         }
     }

@@ -2,6 +2,7 @@ package io.tagwell.store.history.postgres;
 
 import io.tagwell.api.value.Micros;
 import io.tagwell.api.value.Value;
+import io.tagwell.store.history.Buckets;
 import io.tagwell.store.history.ExpiredDay;
 import io.tagwell.store.history.Expiring;
 import io.tagwell.store.history.History;
@@ -25,7 +26,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -216,12 +216,9 @@ public final class PostgresHistory implements History {
 
     @Override
     public List<Summary> summarize(int series, long[] boundaries) throws IOException {
-        if (boundaries.length < 2
-                || IntStream.range(1, boundaries.length).anyMatch(i -> boundaries[i - 1] >= boundaries[i])) {
-            throw new IllegalArgumentException("Buckets need at least two boundaries, ascending");
-        }
+        Buckets buckets = new Buckets(boundaries);
         flush();
-        return database.read(session -> new TrendQuery(session, keys.of(series), boundaries).run());
+        return database.read(session -> new TrendQuery(session, keys.of(series), buckets).run());
     }
 
     @Override

@@ -1,14 +1,12 @@
 package io.tagwell.store.history.postgres;
 
+import io.tagwell.store.history.Buckets;
 import io.tagwell.store.history.Resolution;
 import io.tagwell.store.history.Summarizer;
 import io.tagwell.store.history.Summary;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +17,11 @@ final class TrendQuery {
     private final Session session;
     private final Archive archive;
     private final long key;
-    private final long[] boundaries;
+    private final Buckets buckets;
     private final long from;
     private final long to;
-    private final List<Summary> result = new ArrayList<>();
     private final ResultSet days;
     private @Nullable Summarizer nextDay;
-    private @Nullable Summarizer bucket;
-    private int bucketIndex;
 
     /** Samples before this are outside the range, or in the time of an archived day. */
     private long floor;
@@ -36,12 +31,12 @@ final class TrendQuery {
 
     private long unreadTo;
 
-    TrendQuery(Session session, long key, long[] boundaries) throws SQLException {
+    TrendQuery(Session session, long key, Buckets buckets) throws SQLException {
         this.session = session;
         this.key = key;
-        this.boundaries = boundaries;
-        from = boundaries[0];
-        to = boundaries[boundaries.length - 1];
+        this.buckets = buckets;
+        from = buckets.from();
+        to = buckets.to();
         floor = from;
         archive = new Archive(session);
         days = archive.query(key, Resolution.DAY, Resolution.DAY.floor(from), to - 1);
@@ -49,9 +44,8 @@ final class TrendQuery {
     }
 
     List<Summary> run() throws SQLException {
-        boolean cutsHours = IntStream.range(1, boundaries.length - 1).anyMatch(i -> boundaries[i] % Hours.MICROS != 0);
         try (ResultSet hours = session.query(
-                "select hour, summary, " + (cutsHours ? "minutes" : "null::bytea")
+                "select hour, summary, " + (buckets.cut(Resolution.HOUR) ? "minutes" : "null::bytea")
                         + " from tagwell.hours where series = ? and hour between ? and ? order by hour",
                 key,
                 Resolution.HOUR.period(from),
@@ -66,14 +60,13 @@ final class TrendQuery {
         }
         readSamples();
         takeDaysUpTo(Long.MAX_VALUE);
-        endBucket();
-        return result;
+        return buckets.finish();
     }
 
     /** Takes an hour's stored summaries if they can all be taken whole. */
     private boolean take(byte @Nullable [] stored, long start) throws SQLException {
         List<Summarizer> summaries = stored == null ? List.of() : Hours.decode(stored, start);
-        if (summaries.isEmpty() || !summaries.stream().allMatch(this::fitsOneBucket)) {
+        if (summaries.isEmpty() || !summaries.stream().allMatch(buckets::fitsOne)) {
             return false;
         }
         readSamples();
@@ -85,7 +78,7 @@ final class TrendQuery {
                                 <= summaries.get(summaries.size() - 1).endMicros())) {
             return false;
         }
-        summaries.forEach(summary -> bucketAt(summary.startMicros()).add(summary));
+        summaries.forEach(buckets::add);
         return true;
     }
 
@@ -94,7 +87,7 @@ final class TrendQuery {
             Hours.scan(session, key, Math.max(from, unreadFrom), Math.min(to, unreadTo), (time, value, quality) -> {
                 takeDaysUpTo(time);
                 if (time >= floor) {
-                    bucketAt(time).add(time, value, quality);
+                    buckets.at(time).add(time, value, quality);
                 }
             });
             unreadFrom = unreadTo;
@@ -114,7 +107,7 @@ final class TrendQuery {
         if (summary.endMicros() < from || summary.startMicros() >= to) {
             return;
         }
-        if (resolution != Resolution.MINUTE && !fitsOneBucket(summary)) {
+        if (resolution != Resolution.MINUTE && !buckets.fitsOne(summary)) {
             Resolution finer = Resolution.ALL.get(Resolution.ALL.indexOf(resolution) - 1);
             List<Summarizer> parts = archive.within(key, finer, summary.startMicros(), summary.endMicros());
             for (Summarizer part : parts) {
@@ -125,31 +118,7 @@ final class TrendQuery {
             }
         }
         if (summary.startMicros() >= from) {
-            bucketAt(summary.startMicros()).add(summary);
-        }
-    }
-
-    private boolean fitsOneBucket(Summarizer summary) {
-        int found = Arrays.binarySearch(boundaries, summary.startMicros());
-        int next = found < 0 ? -found - 1 : found + 1;
-        return next > 0 && next < boundaries.length && summary.endMicros() < boundaries[next];
-    }
-
-    private Summarizer bucketAt(long time) {
-        while (time >= boundaries[bucketIndex + 1]) {
-            endBucket();
-            bucketIndex++;
-        }
-        if (bucket == null) {
-            bucket = new Summarizer();
-        }
-        return bucket;
-    }
-
-    private void endBucket() {
-        if (bucket != null) {
-            result.add(bucket.toSummary());
-            bucket = null;
+            buckets.add(summary);
         }
     }
 }
