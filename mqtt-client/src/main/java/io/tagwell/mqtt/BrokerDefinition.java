@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tagwell.api.PluginContext;
 import io.tagwell.api.SetupException;
+import io.tagwell.api.UnavailableException;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.mqtt.BrokerSettings.Protocol;
 import io.tagwell.api.mqtt.BrokerSettings.TlsVersion;
@@ -18,9 +19,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the {@link BrokerSettings} of a record. */
 public record BrokerDefinition(Settings settings) {
+    /** The keys of a connection: the name of a broker definition, and those that it stands for. */
+    public static final List<Setting<?>> KEYS = Stream.concat(
+                    Stream.of(BrokerSettings.BROKER), BrokerSettings.ALL.stream())
+            .toList();
+
     private static final int MAX_FIELD_BYTES = 65_535;
     private static final int MAX_V3_1_CLIENT_ID = 23;
     private static final Pattern HOST =
@@ -85,8 +92,24 @@ public record BrokerDefinition(Settings settings) {
                 Integer.MAX_VALUE);
     }
 
-    /** Checks the keys of a connection to a broker other than the built-in one. */
+    /** Connects under another client ID and with no will, so that whoever runs in this role notices nothing. */
+    public void check(PluginContext context, String role)
+            throws SetupException, UnavailableException, InterruptedException {
+        try (MqttConnection connection =
+                new MqttConnection(options(context, role).forCheck(), Receiver.NONE)) {
+            connection.connect();
+        }
+    }
+
     public void validate(Problems problems) {
+        if (!builtIn()) {
+            validateConnection(problems);
+        } else if (!host().isEmpty()) {
+            problems.error("Host", "The built-in broker has no Host: remove either Host or Broker");
+        }
+    }
+
+    private void validateConnection(Problems problems) {
         String host = text(BrokerSettings.HOST).orElse("").strip();
         if (host.isEmpty()) {
             problems.error("Host", "Host is missing: give it, or name a broker definition with Broker");

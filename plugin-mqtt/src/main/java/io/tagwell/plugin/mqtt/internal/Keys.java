@@ -6,6 +6,7 @@ import io.tagwell.api.settings.Escaping;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.settings.Settings;
 import io.tagwell.api.settings.Template;
+import io.tagwell.mqtt.BrokerDefinition;
 import io.tagwell.mqtt.Welcome;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ final class Keys {
     private Keys() {}
 
     static List<Setting<?>> source() {
-        List<Setting<?>> keys = connection();
+        List<Setting<?>> keys = new ArrayList<>(BrokerDefinition.KEYS);
         keys.set(keys.indexOf(BrokerSettings.CLEAN_SESSION), BrokerSettings.CLEAN_SESSION.withDefault(false));
         keys.set(
                 keys.indexOf(BrokerSettings.KEEP_ALIVE), BrokerSettings.KEEP_ALIVE.withDefault(Duration.ofSeconds(60)));
@@ -54,15 +55,9 @@ final class Keys {
     }
 
     static List<Setting<?>> destination() {
-        List<Setting<?>> keys = connection();
+        List<Setting<?>> keys = new ArrayList<>(BrokerDefinition.KEYS);
         keys.add(MAX_PACKET_BYTES.help(
                 "The broker's limit, if it does not state one. Larger rows become dead letters."));
-        return keys;
-    }
-
-    private static List<Setting<?>> connection() {
-        List<Setting<?>> keys = new ArrayList<>(List.of(BrokerSettings.BROKER));
-        keys.addAll(BrokerSettings.ALL);
         return keys;
     }
 }

@@ -30,13 +30,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
 
 /** Publishes rows over one connection. When that fails, the host closes this and opens another. */
 final class MqttDestination implements Destination {
     static final String ROLE = "destination";
-
-    private static final Pattern SPARKPLUG_COMMAND = Pattern.compile("[^/]*/[^/]*/[ND]CMD/");
 
     private final MqttConnection connection;
     private final Welcome welcome;
@@ -170,10 +167,6 @@ final class MqttDestination implements Destination {
         guard.close();
     }
 
-    private static boolean isSparkplugCommand(String topic) {
-        return topic.startsWith("spBv1.0/") && SPARKPLUG_COMMAND.matcher(topic).lookingAt();
-    }
-
     private record Sent(String topic, long bytes) {}
 
     /** One batch on its way. A failure reaches it through {@link #lost}, since each one ends the connection. */
@@ -200,7 +193,7 @@ final class MqttDestination implements Destination {
                         row,
                         "The row is too large: its packet has " + bytes + " bytes, and the broker takes "
                                 + maxPacketBytes));
-            } else if (isSparkplugCommand(message.topic())) {
+            } else if (RowMessages.isSparkplugCommand(message.topic())) {
                 sendCommand(row, message);
             } else {
                 if (bytes > largest.bytes()) {

@@ -10,8 +10,6 @@ import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Template;
 import io.tagwell.mqtt.BrokerDefinition;
-import io.tagwell.mqtt.MqttConnection;
-import io.tagwell.mqtt.Receiver;
 import io.tagwell.mqtt.WireText;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +36,10 @@ public final class MqttDestinationFactory implements DestinationFactory {
     @Override
     public void validate(DestinationSetup setup, Problems problems) {
         BrokerDefinition broker = new BrokerDefinition(setup.settings());
-        if (!broker.builtIn()) {
-            broker.validate(problems);
-        } else if (!broker.host().isEmpty()) {
-            problems.error("Host", "The built-in broker has no Host: remove either Host or Broker");
-        } else if (broker.birth().isPresent()
-                || setup.settings().find(BrokerSettings.WILL).isPresent()) {
+        broker.validate(problems);
+        if (broker.builtIn()
+                && (broker.birth().isPresent()
+                        || setup.settings().find(BrokerSettings.WILL).isPresent())) {
             problems.warning("Broker", "There is no connection to the built-in broker, so Birth and Will are not sent");
         }
         for (Subscription subscription : setup.subscriptions()) {
@@ -77,13 +73,9 @@ public final class MqttDestinationFactory implements DestinationFactory {
     @Override
     public void check(DestinationSetup setup, DestinationContext context) throws Exception {
         BrokerDefinition broker = new BrokerDefinition(setup.settings());
-        if (broker.builtIn()) {
-            return;
+        if (!broker.builtIn()) {
+            broker.check(context, MqttDestination.ROLE);
+            wiring.verify(MqttDestination.outlet(setup, context));
         }
-        try (MqttConnection connection =
-                new MqttConnection(broker.options(context, MqttDestination.ROLE).forCheck(), Receiver.NONE)) {
-            connection.connect();
-        }
-        wiring.verify(MqttDestination.outlet(setup, context));
     }
 }

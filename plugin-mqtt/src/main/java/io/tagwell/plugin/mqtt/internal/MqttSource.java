@@ -13,15 +13,15 @@ import io.tagwell.api.source.SourceContext;
 import io.tagwell.mqtt.BrokerDefinition;
 import io.tagwell.mqtt.ConnectOptions;
 import io.tagwell.mqtt.MqttConnection;
+import io.tagwell.mqtt.Online;
 import io.tagwell.mqtt.ReasonCode;
+import io.tagwell.mqtt.SourceThread;
 import io.tagwell.mqtt.Welcome;
-import io.tagwell.mqtt.WireText;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -29,29 +29,24 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A running source: one thread that connects, subscribes, watches the connection and starts over. */
-final class MqttSource implements Source {
+final class MqttSource implements Source, SourceThread.Work {
     static final String ROLE = "source";
 
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
-    private static final long STOP_MILLIS = 4000;
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(4);
 
     private final Settings settings;
     private final BrokerDefinition broker;
     private final List<SourceFilter> filters;
     private final SourceContext context;
     private final Wiring wiring;
-    private final Thread thread;
-    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final SourceThread thread;
     private volatile @Nullable MqttConnection current;
-    private volatile @Nullable Online online;
+    private volatile @Nullable Session live;
     private boolean connectedBefore;
     private int failures;
 
-    private record Online(MqttConnection connection, Welcome welcome, KeptSession session) {
-        Message fit(Message command) {
-            return welcome.fit(new Message(command.topic(), command.payload(), command.qos(), false));
-        }
-    }
+    private record Session(Online online, KeptSession kept) {}
 
     private MqttSource(Settings settings, SourceContext context, Wiring wiring) {
         this.settings = settings;
@@ -59,34 +54,22 @@ final class MqttSource implements Source {
         this.filters = SourceFilter.allOf(settings);
         this.context = context;
         this.wiring = wiring;
-        this.thread = new Thread(this::run, "mqtt-source-" + context.id());
+        this.thread = new SourceThread("mqtt", context, this);
     }
 
     static MqttSource start(Settings settings, SourceContext context, Wiring wiring) {
         MqttSource source = new MqttSource(settings, context, wiring);
-        context.status(Status.CONNECTING, null);
-        source.thread.setDaemon(true);
         source.thread.start();
         return source;
     }
 
-    private void run() {
-        try {
-            do {
-                try {
-                    serveOneConnection();
-                } catch (SetupException | UnavailableException | IOException | RuntimeException | Error e) {
-                    show(e);
-                }
-            } while (!stopped.await(nextWait().toMillis(), TimeUnit.MILLISECONDS));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
-            wiring.leave(this);
-        }
+    @Override
+    public void finished() {
+        wiring.leave(this);
     }
 
-    private void serveOneConnection() throws SetupException, UnavailableException, IOException, InterruptedException {
+    @Override
+    public void serveOneConnection() throws SetupException, UnavailableException, IOException, InterruptedException {
         ConnectOptions options = broker.options(context, ROLE)
                 .withMaxPacketBytes(settings.find(Keys.MAX_PACKET_BYTES).orElse(Integer.MAX_VALUE));
         // Before any message can arrive, so that a destination which would close a loop is stopped first.
@@ -94,7 +77,7 @@ final class MqttSource implements Source {
         KeptSession session = KeptSession.load(context.state(), options);
         try (MqttConnection connection = new MqttConnection(options, new Intake(context, filters))) {
             current = connection;
-            if (isStopped()) {
+            if (thread.isStopped()) {
                 return;
             }
             Welcome welcome = connection.connect(session::beforeLogin);
@@ -102,15 +85,15 @@ final class MqttSource implements Source {
             if (options.cleanSession() || (!welcome.sessionPresent() && options.version() != Version.V3_1)) {
                 context.interrupted();
             }
-            online = new Online(connection, welcome, session);
+            live = new Session(new Online(connection, welcome), session);
             countConnect(options, welcome);
             Birth.announce(broker, connection, welcome, context);
-            show(watch(connection, session));
+            thread.show(watch(connection, session));
         } finally {
-            if (online != null && options.cleanSession()) {
+            if (live != null && options.cleanSession()) {
                 context.interrupted();
             }
-            online = null;
+            live = null;
         }
     }
 
@@ -157,16 +140,8 @@ final class MqttSource implements Source {
         }
     }
 
-    private void show(Throwable cause) {
-        if (!isStopped()) {
-            boolean explained = cause instanceof SetupException || cause instanceof UnavailableException;
-            context.status(
-                    cause instanceof SetupException ? Status.CONFIGURATION_ERROR : Status.CONNECTION_FAULT,
-                    explained ? cause.getMessage() : cause.toString());
-        }
-    }
-
-    private Duration nextWait() {
+    @Override
+    public Duration nextWait() {
         return backOff(settings.get(Keys.RECONNECT_PERIOD), failures++);
     }
 
@@ -174,10 +149,6 @@ final class MqttSource implements Source {
     static Duration backOff(Duration period, int failures) {
         Duration wait = period.plusSeconds((1L << Math.min(failures, 7)) / 2);
         return Collections.max(List.of(period, Collections.min(List.of(wait, LONGEST_WAIT))));
-    }
-
-    private boolean isStopped() {
-        return stopped.getCount() == 0;
     }
 
     @Override
@@ -190,9 +161,10 @@ final class MqttSource implements Source {
             return;
         }
         List<SourceFilter> next = sameSession.map(SourceFilter::allOf).orElse(List.of());
-        Online live = online;
-        if (live != null) {
-            live.session().retire(Overlap.stillNeeded(filters, next), live.connection());
+        Session session = live;
+        if (session != null) {
+            session.kept()
+                    .retire(Overlap.stillNeeded(filters, next), session.online().connection());
         } else if (sameSession.isEmpty()) {
             context.event(
                     Severity.WARNING,
@@ -209,44 +181,27 @@ final class MqttSource implements Source {
 
     @Override
     public void send(Message answer) throws SetupException, UnavailableException, InterruptedException {
-        Online live = sessionFor(answer);
-        MqttConnection connection = live.connection();
-        ReasonCode code = connection.await(connection.publish(live.fit(answer)), "the command");
-        if (code.refused()) {
-            throw new SetupException("The broker refused the command on " + answer.topic() + ": " + code);
-        }
+        Online.send(online(), answer);
     }
 
     @Override
     public void command(Message command) throws SetupException, UnavailableException, InterruptedException {
-        Online live = sessionFor(command);
-        live.connection().awaitCommand(live.fit(command));
+        Online.command(online(), command);
     }
 
-    private Online sessionFor(Message command) throws SetupException, UnavailableException {
-        Optional<String> fault = WireText.topicFault(command.topic());
-        if (fault.isPresent()) {
-            throw new SetupException("The command's topic is not legal: " + fault.get());
-        }
-        Online live = online;
-        if (live == null) {
-            throw new UnavailableException("The source is not connected, and a command is not kept for later");
-        }
-        return live;
+    private @Nullable Online online() {
+        Session session = live;
+        return session == null ? null : session.online();
     }
 
     @Override
     public void close() {
-        stopped.countDown();
+        thread.stop();
         MqttConnection connection = current;
         if (connection != null) {
             connection.close();
         }
-        try {
-            thread.join(STOP_MILLIS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        thread.join(STOP_LIMIT);
         wiring.leave(this);
     }
 }

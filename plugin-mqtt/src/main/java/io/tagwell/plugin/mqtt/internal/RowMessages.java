@@ -33,7 +33,7 @@ final class RowMessages {
         if (row.kind() == RowKind.REMOVAL) {
             return new Message(topic, new byte[0], qos, !row.historical());
         }
-        if (SPARKPLUG_COMMAND.matcher(topic).lookingAt()) {
+        if (isSparkplugCommand(topic)) {
             // At a higher QoS the broker would queue it for a node that is away.
             return new Message(topic, context.json(row), Qos.AT_MOST_ONCE, false);
         }
@@ -43,6 +43,10 @@ final class RowMessages {
                 context.json(row),
                 qos,
                 present && subscription.settings().get(Keys.RETAIN));
+    }
+
+    static boolean isSparkplugCommand(String topic) {
+        return topic.startsWith("spBv1.0/") && SPARKPLUG_COMMAND.matcher(topic).lookingAt();
     }
 
     static Rejection illegalTopic(int row, String fault) {

@@ -42,7 +42,7 @@ public final class EdgeNodeFactory implements DestinationFactory {
     public void check(DestinationSetup setup, DestinationContext context) throws Exception {
         for (BrokerDefinition broker : EdgeSettings.brokers(setup.settings())) {
             if (!broker.builtIn()) {
-                new RemoteBroker(broker, setup.settings(), context).check();
+                broker.check(context, RemoteBroker.ROLE);
             }
         }
     }

@@ -50,16 +50,14 @@ final class EdgeSettings {
             .help("The device that a row goes to. By default the instance's URI, the topic with dots for slashes,"
                     + " or for a description the type's name.");
 
-    private static final List<Setting<?>> CONNECTION = Stream.concat(
-                    Stream.of(BrokerSettings.BROKER), BrokerSettings.ALL.stream())
-            .toList();
-    private static final Setting<List<Settings>> BROKERS = Setting.groupList(BrokerSettings.BROKERS, CONNECTION)
+    private static final Setting<List<Settings>> BROKERS = Setting.groupList(
+                    BrokerSettings.BROKERS, BrokerDefinition.KEYS)
             .advanced()
             .help("Several brokers, tried in turn, in place of the connection keys.");
 
     static final List<Setting<?>> ALL = Stream.of(
                     List.<Setting<?>>of(GROUP_ID, EDGE_NODE_ID, PRIMARY_HOST_ID),
-                    CONNECTION,
+                    BrokerDefinition.KEYS,
                     List.<Setting<?>>of(BROKERS, USE_ALIASES, REWIND, HISTORY_RATE, MAX_PACKET_BYTES))
             .flatMap(List::stream)
             .toList();
@@ -95,7 +93,7 @@ final class EdgeSettings {
         if (listed.isEmpty()) {
             validateBroker(settings, problems);
         } else {
-            CONNECTION.stream()
+            BrokerDefinition.KEYS.stream()
                     .filter(key -> isGiven(settings, key))
                     .forEach(key ->
                             problems.error(key.key(), "With Brokers, " + key + " belongs in each of its entries"));
@@ -114,12 +112,7 @@ final class EdgeSettings {
     }
 
     private static void validateBroker(Settings settings, Problems problems) {
-        BrokerDefinition broker = new BrokerDefinition(settings);
-        if (!broker.builtIn()) {
-            broker.validate(problems);
-        } else if (!broker.host().isEmpty()) {
-            problems.error("Host", "The built-in broker has no Host: remove either Host or Broker");
-        }
+        new BrokerDefinition(settings).validate(problems);
         for (Setting<?> key : List.of(BrokerSettings.BIRTH, BrokerSettings.WILL, BrokerSettings.CLEAN_SESSION)) {
             if (isGiven(settings, key)) {
                 problems.warning(

@@ -22,15 +22,7 @@ import java.util.function.Consumer;
 
 /** A broker that is reached over MQTT. */
 record RemoteBroker(BrokerDefinition definition, Settings settings, PluginContext context) implements Uplink.Broker {
-    private static final String ROLE = "edge-node";
-
-    /** Under another client ID and with no will, so that a running node notices nothing. */
-    void check() throws SetupException, UnavailableException, InterruptedException {
-        try (MqttConnection connection =
-                new MqttConnection(definition.options(context, ROLE).forCheck(), Receiver.NONE)) {
-            connection.connect();
-        }
-    }
+    static final String ROLE = "edge-node";
 
     @Override
     public Uplink connect(BdSeq bdSeq, Consumer<Message> inbox) throws Exception {

@@ -11,19 +11,20 @@ import io.tagwell.api.source.SourceContext;
 import io.tagwell.mqtt.BrokerDefinition;
 import io.tagwell.mqtt.ConnectOptions;
 import io.tagwell.mqtt.MqttConnection;
+import io.tagwell.mqtt.Online;
 import io.tagwell.mqtt.ReasonCode;
 import io.tagwell.mqtt.Receiver;
-import io.tagwell.mqtt.Welcome;
+import io.tagwell.mqtt.SourceThread;
 import io.tagwell.plugin.sparkplug.internal.wire.HostState;
 import io.tagwell.plugin.sparkplug.internal.wire.SparkplugTopic;
 import io.tagwell.plugin.sparkplug.internal.wire.WireException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -32,21 +33,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A host application on an outside broker: one thread that connects, subscribes, keeps its STATE true and starts over. */
-final class SparkplugSource implements Source {
+final class SparkplugSource implements Source, SourceThread.Work {
     static final String ROLE = "source";
 
-    private static final long POLL_MILLIS = 100;
+    private static final Duration POLL = Duration.ofMillis(100);
     private static final long LEAVE_MILLIS = 1000;
-    private static final long STOP_MILLIS = 4500;
+    private static final Duration STOP_LIMIT = Duration.ofMillis(4500);
     private static final String TIMESTAMP_KEY = "timestamp.v1";
-
-    private record Online(MqttConnection connection, Welcome welcome) {}
 
     private final Settings settings;
     private final SourceContext context;
     private final @Nullable String hostId;
-    private final Thread thread;
-    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final SourceThread thread;
     /** The broker's subscribers have been told that we are offline, by us or by the will of an earlier connection. */
     private final AtomicBoolean seenOffline = new AtomicBoolean();
 
@@ -57,15 +55,13 @@ final class SparkplugSource implements Source {
         this.settings = settings;
         this.context = context;
         hostId = hostId(settings).orElse(null);
-        thread = new Thread(this::run, "sparkplug-source-" + context.id());
+        thread = new SourceThread("sparkplug", context, this);
     }
 
     static SparkplugSource start(Settings settings, SourceContext context) {
         SparkplugSource source = new SparkplugSource(settings, context);
-        context.status(Status.CONNECTING, null);
         // After a crash, nothing has said so yet.
         context.interrupted();
-        source.thread.setDaemon(true);
         source.thread.start();
         return source;
     }
@@ -92,22 +88,13 @@ final class SparkplugSource implements Source {
         }
     }
 
-    private void run() {
-        try {
-            do {
-                try {
-                    serveOneConnection();
-                } catch (SetupException | UnavailableException | IOException | RuntimeException e) {
-                    show(e);
-                }
-            } while (!stopped.await(
-                    settings.get(SparkplugSourceFactory.RECONNECT_PERIOD).toMillis(), TimeUnit.MILLISECONDS));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    @Override
+    public Duration nextWait() {
+        return settings.get(SparkplugSourceFactory.RECONNECT_PERIOD);
     }
 
-    private void serveOneConnection() throws SetupException, UnavailableException, IOException, InterruptedException {
+    @Override
+    public void serveOneConnection() throws SetupException, UnavailableException, IOException, InterruptedException {
         Optional<String> fault = context.storageFault();
         if (fault.isPresent()) {
             throw new UnavailableException("Not connected, since the hub cannot store: " + fault.get());
@@ -120,7 +107,7 @@ final class SparkplugSource implements Source {
         boolean connected = false;
         try (MqttConnection connection = new MqttConnection(options, new Intake())) {
             connecting = connection;
-            if (isStopped()) {
+            if (thread.isStopped()) {
                 return;
             }
             Online session = new Online(connection, connection.connect());
@@ -156,7 +143,7 @@ final class SparkplugSource implements Source {
             throws SetupException, UnavailableException, InterruptedException {
         seenOffline.set(false);
         if (hostId != null) {
-            publish(session, new HostState(hostId, true, timestamp).message());
+            session.awaitPublish(new HostState(hostId, true, timestamp).message());
         }
     }
 
@@ -168,7 +155,7 @@ final class SparkplugSource implements Source {
         MqttConnection connection = session.connection();
         context.status(Status.RUNNING, null);
         boolean storing = true;
-        while (!connection.ended().isDone() && !stopped.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+        while (!connection.ended().isDone() && !thread.awaitStop(POLL)) {
             Optional<String> fault = context.storageFault();
             if (fault.isEmpty() != storing || (seenOffline.getAndSet(false) && storing)) {
                 storing = fault.isEmpty();
@@ -180,7 +167,7 @@ final class SparkplugSource implements Source {
         }
         if (connection.ended().isDone()) {
             context.count("reconnects");
-            show(connection.ended().join());
+            thread.show(connection.ended().join());
         } else {
             takeLeave(session, Math.max(timestamp, System.currentTimeMillis()));
         }
@@ -198,68 +185,27 @@ final class SparkplugSource implements Source {
     private CompletableFuture<?> tell(Online session, boolean isOnline, long timestamp) {
         return hostId == null
                 ? CompletableFuture.completedFuture(true)
-                : session.connection()
-                        .publish(session.welcome().fit(new HostState(hostId, isOnline, timestamp).message()));
-    }
-
-    private void show(Exception cause) {
-        if (!isStopped()) {
-            boolean explained = cause instanceof SetupException || cause instanceof UnavailableException;
-            context.status(
-                    cause instanceof SetupException ? Status.CONFIGURATION_ERROR : Status.CONNECTION_FAULT,
-                    explained ? cause.getMessage() : cause.toString());
-        }
-    }
-
-    private boolean isStopped() {
-        return stopped.getCount() == 0;
+                : session.publish(new HostState(hostId, isOnline, timestamp).message());
     }
 
     @Override
     public void send(Message answer) throws SetupException, UnavailableException, InterruptedException {
-        publish(session(), unretained(answer));
+        Online.send(online, answer);
     }
 
     @Override
     public void command(Message command) throws SetupException, UnavailableException, InterruptedException {
-        Online session = session();
-        session.connection().awaitCommand(session.welcome().fit(unretained(command)));
-    }
-
-    private static Message unretained(Message message) {
-        return new Message(message.topic(), message.payload(), message.qos(), false);
-    }
-
-    private Online session() throws UnavailableException {
-        Online session = online;
-        if (session == null) {
-            throw new UnavailableException("The source is not connected, and a command is not kept for later");
-        }
-        return session;
-    }
-
-    private static void publish(Online session, Message message)
-            throws SetupException, UnavailableException, InterruptedException {
-        MqttConnection connection = session.connection();
-        ReasonCode answer = connection.await(
-                connection.publish(session.welcome().fit(message)), "the message on " + message.topic());
-        if (answer.refused()) {
-            throw new SetupException("The broker refused the message on " + message.topic() + ": " + answer);
-        }
+        Online.command(online, command);
     }
 
     @Override
     public void close() {
-        stopped.countDown();
+        thread.stop();
         MqttConnection unfinished = connecting;
         if (unfinished != null) {
             unfinished.abort(new UnavailableException("The source was stopped"));
         }
-        try {
-            thread.join(STOP_MILLIS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        thread.join(STOP_LIMIT);
     }
 
     /** Stores what nodes send. Commands and STATE are hosts' words to nodes, and mean nothing on another broker. */

@@ -37,8 +37,7 @@ public final class SparkplugSourceFactory implements SourceFactory {
 
     @Override
     public SourceDescriptor descriptor() {
-        List<Setting<?>> keys = new ArrayList<>(List.of(BrokerSettings.BROKER));
-        keys.addAll(BrokerSettings.ALL);
+        List<Setting<?>> keys = new ArrayList<>(BrokerDefinition.KEYS);
         keys.addAll(List.of(HOST_ID, GROUPS, RECONNECT_PERIOD));
         return new SourceDescriptor(SparkplugSettings.FORMAT, "Sparkplug B host application", keys);
     }
