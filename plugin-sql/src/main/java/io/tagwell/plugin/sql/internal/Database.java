@@ -66,8 +66,6 @@ abstract class Database implements AutoCloseable {
         timeoutSeconds = (int) timeout.plusMillis(999).toSeconds();
     }
 
-    abstract Fault classify(SQLException error);
-
     abstract String typeName(SqlType type);
 
     /** A table expression with the input's columns, which reads the {@link #parameters}. */
@@ -154,6 +152,10 @@ abstract class Database implements AutoCloseable {
     /** How long a server should keep the locks of a client that has gone silent. */
     final int abandonedAfterSeconds() {
         return timeoutSeconds + 60;
+    }
+
+    final Fault classify(SQLException error) {
+        return vendor.classify(error);
     }
 
     final boolean isRowFault(SQLException error) {

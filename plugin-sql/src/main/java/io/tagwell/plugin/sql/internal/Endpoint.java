@@ -15,7 +15,4 @@ interface Endpoint {
     default void check(Duration timeout, Path home) throws SQLException, SetupException, IOException {
         open(timeout, home).close();
     }
-
-    /** What an error in connecting means. */
-    Fault classify(SQLException error);
 }

@@ -83,11 +83,6 @@ final class H2Database extends Database {
     }
 
     @Override
-    Fault classify(SQLException error) {
-        return Fault.ofH2(error);
-    }
-
-    @Override
     String typeName(SqlType type) {
         return switch (type) {
             case BOOLEAN -> "BOOLEAN";

@@ -91,9 +91,4 @@ record H2Endpoint(Path path, String user, String password) implements Endpoint {
         }
         return nearest;
     }
-
-    @Override
-    public Fault classify(SQLException error) {
-        return Fault.ofH2(error);
-    }
 }

@@ -72,11 +72,6 @@ final class MySqlDatabase extends Database {
     }
 
     @Override
-    Fault classify(SQLException error) {
-        return Fault.ofMySql(error);
-    }
-
-    @Override
     String typeName(SqlType type) {
         return switch (type) {
             case BOOLEAN -> "BOOLEAN";

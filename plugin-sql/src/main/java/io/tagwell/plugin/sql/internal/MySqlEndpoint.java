@@ -115,9 +115,4 @@ record MySqlEndpoint(String url, Properties properties, Options rest) implements
     public Database open(Duration timeout, Path home) throws SQLException, SetupException {
         return MySqlDatabase.open(this, timeout);
     }
-
-    @Override
-    public Fault classify(SQLException error) {
-        return Fault.ofMySql(error);
-    }
 }

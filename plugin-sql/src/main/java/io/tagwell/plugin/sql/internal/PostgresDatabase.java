@@ -45,11 +45,6 @@ final class PostgresDatabase extends Database {
     }
 
     @Override
-    Fault classify(SQLException error) {
-        return Fault.ofPostgres(error);
-    }
-
-    @Override
     String typeName(SqlType type) {
         return switch (type) {
             case BOOLEAN -> "bool";

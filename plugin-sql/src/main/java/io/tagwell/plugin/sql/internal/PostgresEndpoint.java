@@ -91,9 +91,4 @@ record PostgresEndpoint(String url, Properties properties, Options rest) impleme
     public Database open(Duration timeout, Path home) throws SQLException, SetupException {
         return PostgresDatabase.open(this, timeout);
     }
-
-    @Override
-    public Fault classify(SQLException error) {
-        return Fault.ofPostgres(error);
-    }
 }

@@ -76,22 +76,20 @@ public abstract class SqlDestinationFactory implements DestinationFactory {
 
     @Override
     public final Destination open(DestinationSetup setup, DestinationContext context) throws Exception {
-        Endpoint endpoint = endpoint(setup);
         try {
             return new SqlDestination(
-                    endpoint.open(setup.settings().get(Keys.COMMAND_TIMEOUT), context.home()), setup, context);
+                    endpoint(setup).open(setup.settings().get(Keys.COMMAND_TIMEOUT), context.home()), setup, context);
         } catch (SQLException e) {
-            throw endpoint.classify(e).toException(e);
+            throw vendor.classify(e).toException(e);
         }
     }
 
     @Override
     public final void check(DestinationSetup setup, DestinationContext context) throws Exception {
-        Endpoint endpoint = endpoint(setup);
         try {
-            endpoint.check(setup.settings().get(Keys.COMMAND_TIMEOUT), context.home());
+            endpoint(setup).check(setup.settings().get(Keys.COMMAND_TIMEOUT), context.home());
         } catch (SQLException e) {
-            throw endpoint.classify(e).toException(e);
+            throw vendor.classify(e).toException(e);
         }
     }
 

@@ -84,11 +84,6 @@ final class SqlServerDatabase extends Database {
     }
 
     @Override
-    Fault classify(SQLException error) {
-        return SqlServerFaults.classify(error);
-    }
-
-    @Override
     String typeName(SqlType type) {
         return switch (type) {
             case BOOLEAN -> "bit";

@@ -130,9 +130,4 @@ record SqlServerEndpoint(String url, Properties properties, Options rest) implem
     public Database open(Duration timeout, Path home) throws SQLException, SetupException {
         return SqlServerDatabase.open(this, timeout);
     }
-
-    @Override
-    public Fault classify(SQLException error) {
-        return SqlServerFaults.classify(error);
-    }
 }

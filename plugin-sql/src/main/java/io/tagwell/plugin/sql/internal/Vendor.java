@@ -1,6 +1,7 @@
 package io.tagwell.plugin.sql.internal;
 
 import io.tagwell.api.SetupException;
+import java.sql.SQLException;
 import java.util.Locale;
 
 /** What is known of each kind of database without connecting to one. */
@@ -33,6 +34,15 @@ enum Vendor {
             case MYSQL -> MySqlEndpoint.parse(text);
             case SQL_SERVER -> SqlServerEndpoint.parse(text);
             case H2 -> H2Endpoint.parse(text);
+        };
+    }
+
+    Fault classify(SQLException error) {
+        return switch (this) {
+            case POSTGRESQL -> Fault.ofPostgres(error);
+            case MYSQL -> Fault.ofMySql(error);
+            case SQL_SERVER -> SqlServerFaults.classify(error);
+            case H2 -> Fault.ofH2(error);
         };
     }
 
