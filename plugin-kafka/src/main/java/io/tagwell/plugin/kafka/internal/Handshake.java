@@ -12,7 +12,11 @@ final class Handshake {
 
     private Handshake() {}
 
-    /** The client has no setting for this. Only the bundle's own copy of it is changed. */
+    /**
+     * The client has no setting for this, so the limit holds for the bundle's whole copy of it. Call it before any
+     * client is made, whatever its cluster: a connection picks its version as it opens, and cannot send that request
+     * if the limit has fallen meanwhile.
+     */
     static synchronized void limitVersion() {
         try {
             Field newest = ApiMessageType.class.getDeclaredField("highestSupportedVersion");
