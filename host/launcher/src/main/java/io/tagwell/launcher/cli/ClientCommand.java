@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -86,25 +85,9 @@ final class ClientCommand {
     }
 
     @Command(name = "list", description = "Lists the clients and their rights.")
-    static final class ListAll implements Callable<Integer> {
-        private static final List<String> KEYS = List.of("id", "name", "workspace", "enabled", "publish", "subscribe");
-
-        @Mixin
-        private HubOptions hub = new HubOptions();
-
-        @Option(names = "--json", description = "Print the hub's whole reply as JSON.")
-        private boolean json;
-
-        @Override
-        public Integer call() throws IOException {
-            JsonNode reply = hub.connect().get(ROUTE, Map.of(), "clients");
-            PrintWriter out = hub.commandLine().getOut();
-            if (json) {
-                out.println(Printable.escape(reply.toString()));
-            } else {
-                new Layout(out).list("Clients", reply.path("clients"), KEYS);
-            }
-            return 0;
+    static final class ListAll extends ListCommand {
+        ListAll() {
+            super(ROUTE, "Clients", List.of("id", "name", "workspace", "enabled", "publish", "subscribe"));
         }
     }
 

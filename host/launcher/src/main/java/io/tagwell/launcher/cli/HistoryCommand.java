@@ -5,9 +5,7 @@ import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -103,20 +101,14 @@ final class HistoryCommand implements Callable<Integer> {
     }
 
     private JsonNode page(RestClient client, @Nullable String start, long printed) throws IOException {
-        Map<String, String> query = new LinkedHashMap<>();
-        query.put("topic", topics.get(0));
-        query.put("field", fields.isEmpty() ? "value" : fields.get(0));
-        query.put("limit", Long.toString(Math.min(PAGE, limit - printed)));
-        if (start != null) {
-            query.put("from", start);
-        }
-        if (to != null) {
-            query.put("to", to);
-        }
-        if (all) {
-            query.put("all", "true");
-        }
-        return client.get("/api/history", query, "samples");
+        Query query = new Query()
+                .with("topic", topics.get(0))
+                .with("field", fields.isEmpty() ? "value" : fields.get(0))
+                .with("limit", Long.toString(Math.min(PAGE, limit - printed)))
+                .with("from", start)
+                .with("to", to)
+                .with("all", all ? "true" : null);
+        return client.get("/api/history" + query, "samples");
     }
 
     /** A value is printed as JSON, so the text "1" and the number 1 stay apart. */

@@ -8,7 +8,6 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -65,7 +64,7 @@ final class ImportCommand implements Callable<Integer> {
                 .with("decimal", decimal);
         try (InputStream content = Files.newInputStream(file)) {
             // A hub that refuses the token does not wait for the body, and its reason would be lost with the socket.
-            client.get(ROUTE, Map.of(), "imports");
+            client.get(ROUTE, "imports");
             ImportProgress progress = new ImportProgress(
                     client, topic, Files.size(file), hub.commandLine().getErr());
             progress.start();

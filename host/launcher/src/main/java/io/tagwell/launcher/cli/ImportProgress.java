@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -40,7 +39,7 @@ final class ImportProgress {
 
     private void ask() {
         try {
-            client.get(ImportCommand.ROUTE, Map.of(), "imports")
+            client.get(ImportCommand.ROUTE, "imports")
                     .path("imports")
                     .valueStream()
                     .filter(each -> Objects.equals(each.path("topic").textValue(), topic))

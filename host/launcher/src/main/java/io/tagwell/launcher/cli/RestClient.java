@@ -18,15 +18,16 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Exchanges JSON with a hub. Every failure is an exception whose message is one clear line. */
+/**
+ * Exchanges JSON with a hub. A route may end with a {@link Query}. Every failure is an exception whose message is one
+ * clear line.
+ */
 final class RestClient {
     private static final int CONNECT_TIMEOUT_MILLIS = 5_000;
     private static final int READ_TIMEOUT_MILLIS = 120_000;
@@ -55,21 +56,21 @@ final class RestClient {
     }
 
     /** The reply, which must have a list under {@code expectedList}. */
-    JsonNode get(String route, Map<String, String> query, String expectedList) throws IOException {
-        return call("GET", route, query, null, reply -> reply.path(expectedList).isArray());
+    JsonNode get(String route, String expectedList) throws IOException {
+        return call("GET", route, null, reply -> reply.path(expectedList).isArray());
     }
 
     /** The reply, which must have a value under {@code expectedKey}. */
     JsonNode post(String route, JsonNode request, String expectedKey) throws IOException {
-        return call("POST", route, Map.of(), request, reply -> reply.hasNonNull(expectedKey));
+        return call("POST", route, request, reply -> reply.hasNonNull(expectedKey));
     }
 
     void delete(String collection, String id) throws IOException {
-        call("DELETE", item(collection, id), Map.of(), null, JsonNode::isMissingNode);
+        call("DELETE", item(collection, id), null, JsonNode::isMissingNode);
     }
 
     void put(String collection, String id, JsonNode request) throws IOException {
-        call("PUT", item(collection, id), Map.of(), request, JsonNode::isObject);
+        call("PUT", item(collection, id), request, JsonNode::isObject);
     }
 
     static String item(String collection, String id) {
@@ -78,16 +79,16 @@ final class RestClient {
 
     /** The body of a reply that must have this media type, as it comes. */
     InputStream download(String route, String mediaType) throws IOException {
-        HttpURLConnection connection = send("GET", route, Map.of(), unsent -> {}, mediaType);
+        HttpURLConnection connection = send("GET", route, unsent -> {}, mediaType);
         if (!mediaType.equals(connection.getContentType())) {
             throw notAHub(connection.getResponseCode());
         }
         return connection.getInputStream();
     }
 
-    /** As {@link #download}, however long the hub takes. The route has its query. */
+    /** As {@link #download}, however long the hub takes. */
     InputStream table(String route, String mediaType, Consumer<String> warnings) throws IOException {
-        HttpURLConnection connection = send("GET", route, Map.of(), unsent -> unsent.setReadTimeout(0), mediaType);
+        HttpURLConnection connection = send("GET", route, unsent -> unsent.setReadTimeout(0), mediaType);
         if (!String.valueOf(connection.getContentType()).startsWith(mediaType)) {
             throw notAHub(connection.getResponseCode());
         }
@@ -97,7 +98,7 @@ final class RestClient {
         return connection.getInputStream();
     }
 
-    /** Posts a body of any size, and waits however long the hub takes. The route has its query. */
+    /** Posts a body of any size, and waits however long the hub takes. */
     JsonNode upload(String route, InputStream content, String expectedKey) throws IOException {
         Sender streamed = connection -> {
             connection.setReadTimeout(0);
@@ -109,8 +110,7 @@ final class RestClient {
             content.transferTo(body);
             body.close();
         };
-        return reply(
-                send("POST", route, Map.of(), streamed, "application/json"), reply -> reply.hasNonNull(expectedKey));
+        return reply(send("POST", route, streamed, "application/json"), reply -> reply.hasNonNull(expectedKey));
     }
 
     /** Does what a request needs beyond its line and headers. */
@@ -118,12 +118,7 @@ final class RestClient {
         void send(HttpURLConnection connection) throws IOException;
     }
 
-    private JsonNode call(
-            String verb,
-            String route,
-            Map<String, String> query,
-            @Nullable JsonNode request,
-            Predicate<JsonNode> expected)
+    private JsonNode call(String verb, String route, @Nullable JsonNode request, Predicate<JsonNode> expected)
             throws IOException {
         Sender asJson = connection -> {
             if (request != null) {
@@ -132,7 +127,7 @@ final class RestClient {
                 json.writeValue(connection.getOutputStream(), request);
             }
         };
-        return reply(send(verb, route, query, asJson, "application/json"), expected);
+        return reply(send(verb, route, asJson, "application/json"), expected);
     }
 
     private JsonNode reply(HttpURLConnection connection, Predicate<JsonNode> expected) throws IOException {
@@ -149,12 +144,11 @@ final class RestClient {
     }
 
     /** Returns only for a status of success. */
-    private HttpURLConnection send(String verb, String route, Map<String, String> query, Sender sender, String accepted)
-            throws IOException {
+    private HttpURLConnection send(String verb, String route, Sender sender, String accepted) throws IOException {
         int status;
         JsonNode problem;
         try {
-            HttpURLConnection connection = open(route, query);
+            HttpURLConnection connection = open(route);
             connection.setRequestMethod(verb);
             connection.setRequestProperty("Accept", accepted);
             sender.send(connection);
@@ -188,11 +182,8 @@ final class RestClient {
         return new IOException(address + " did not answer as a running hub does (HTTP " + status + ").");
     }
 
-    private HttpURLConnection open(String route, Map<String, String> query) throws IOException {
-        String parameters = query.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
-                .collect(Collectors.joining("&"));
-        URI uri = URI.create(address + route + (query.isEmpty() ? "" : "?" + parameters));
+    private HttpURLConnection open(String route) throws IOException {
+        URI uri = URI.create(address + route);
         HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);

@@ -7,7 +7,6 @@ import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +28,7 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        JsonNode status = hub.connect().get("/api/status", Map.of(), "destinations");
+        JsonNode status = hub.connect().get("/api/status", "destinations");
         PrintWriter out = hub.commandLine().getOut();
         if (json) {
             out.println(Printable.escape(status.toString()));

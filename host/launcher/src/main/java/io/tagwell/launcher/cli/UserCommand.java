@@ -5,9 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.launcher.text.Printable;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -69,25 +67,9 @@ final class UserCommand {
     }
 
     @Command(name = "list", description = "Lists the users and their roles.")
-    static final class ListAll implements Callable<Integer> {
-        private static final List<String> KEYS = List.of("name", "role", "workspace", "enabled", "lastSignIn");
-
-        @Mixin
-        private HubOptions hub = new HubOptions();
-
-        @Option(names = "--json", description = "Print the hub's whole reply as JSON.")
-        private boolean json;
-
-        @Override
-        public Integer call() throws IOException {
-            JsonNode reply = hub.connect().get(ROUTE, Map.of(), "users");
-            PrintWriter out = hub.commandLine().getOut();
-            if (json) {
-                out.println(Printable.escape(reply.toString()));
-            } else {
-                new Layout(out).list("Users", reply.path("users"), KEYS);
-            }
-            return 0;
+    static final class ListAll extends ListCommand {
+        ListAll() {
+            super(ROUTE, "Users", List.of("name", "role", "workspace", "enabled", "lastSignIn"));
         }
     }
 

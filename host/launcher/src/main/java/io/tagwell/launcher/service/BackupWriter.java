@@ -27,7 +27,6 @@ public final class BackupWriter implements AutoCloseable {
 
     private final Outlet outlet;
     private final Zip zip;
-    private final byte[] buffer = new byte[BUFFER_BYTES];
 
     /** The stream is never closed, so that its owner can tell the other side of a failure. */
     public BackupWriter(OutputStream out) {
@@ -46,9 +45,7 @@ public final class BackupWriter implements AutoCloseable {
         entry.setComment(Long.toString(modifiedMillis));
         zip.setLevel(compress ? Deflater.BEST_SPEED : Deflater.NO_COMPRESSION);
         zip.putNextEntry(entry);
-        for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
-            zip.write(buffer, 0, count);
-        }
+        content.transferTo(zip);
         zip.closeEntry();
     }
 
