@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,11 +35,6 @@ public final class Body {
         return json.path(key).asText();
     }
 
-    /** Whether the key is there, even as null. */
-    public boolean has(String key) {
-        return json.has(key);
-    }
-
     /** Null if the key is left out, or null. */
     public @Nullable String optionalText(String key) {
         if (json.hasNonNull(key) && !json.path(key).isTextual()) {
@@ -47,12 +43,17 @@ public final class Body {
         return json.path(key).textValue();
     }
 
+    /** Null if the key is left out. A null that is sent clears the value, and gives empty text. */
+    public @Nullable String clearableText(String key) {
+        return json.has(key) ? Objects.toString(optionalText(key), "") : null;
+    }
+
     /** Null if the key is left out. */
     public @Nullable Boolean optionalFlag(String key) {
-        if (has(key) && !json.path(key).isBoolean()) {
+        if (json.has(key) && !json.path(key).isBoolean()) {
             throw ProblemException.badRequest("The key " + key + " must be true or false.");
         }
-        return has(key) ? json.path(key).booleanValue() : null;
+        return json.has(key) ? json.path(key).booleanValue() : null;
     }
 
     /** In the order given. Nothing if the key is left out. */

@@ -47,6 +47,13 @@ public record Page<T, K>(List<T> items, @Nullable K next) {
         return new Page<>(items, null);
     }
 
+    /** @param found has one past the limit if more follow */
+    public static <T, K> Page<T, K> of(List<T> found, int limit, Function<T, K> keyOf) {
+        return found.size() > limit
+                ? new Page<>(found.subList(0, limit), keyOf.apply(found.get(limit - 1)))
+                : new Page<>(found, null);
+    }
+
     /** Writes one thing's fields. */
     public interface Fields<T> {
         void write(JsonGenerator json, T item) throws IOException;

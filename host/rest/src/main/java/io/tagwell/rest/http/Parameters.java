@@ -5,8 +5,10 @@ import jakarta.ws.rs.ext.ParamConverter;
 import jakarta.ws.rs.ext.ParamConverterProvider;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Locale;
@@ -100,6 +102,20 @@ public final class Parameters implements ParamConverterProvider {
             return time.toInstant();
         } catch (DateTimeParseException e) {
             throw new BadValueException(fault);
+        }
+    }
+
+    /** An offset's plus that was not encoded arrives as a space. */
+    public static ZoneId zone(String parameter, String text) {
+        String name = text.replace(' ', '+');
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(name));
+        } catch (DateTimeException e) {
+            throw ProblemException.badRequest("The parameter " + parameter
+                    + " must be a name such as Europe/Berlin, or an offset such as +02:00.");
         }
     }
 

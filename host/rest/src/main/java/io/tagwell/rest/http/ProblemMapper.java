@@ -26,10 +26,10 @@ import org.slf4j.LoggerFactory;
 /** Makes an RFC 9457 problem document of every failure. */
 public final class ProblemMapper implements ExceptionMapper<Throwable> {
     public static final String MEDIA_TYPE = "application/problem+json";
+    public static final int RETRY_SECONDS = 5;
+    public static final int THROTTLE_SECONDS = 60;
 
     private static final Logger LOG = LoggerFactory.getLogger(ProblemMapper.class);
-    private static final int RETRY_SECONDS = 5;
-    private static final int THROTTLE_SECONDS = 60;
 
     public static ObjectNode document(int status, @Nullable String detail) {
         String title = HttpStatus.getMessage(status);

@@ -24,6 +24,7 @@ import io.tagwell.store.history.HistoryStats;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
@@ -80,13 +81,7 @@ public final class Metrics {
         Family<SourceStatus> family = new Family<>("source", all, SourceStatus::id);
         family.gauge("up", "1 while it is running.", each -> up(each.condition()));
         family.gauge("stopped", "1 while it is not meant to run.", each -> stopped(each.condition()));
-        CounterWithCallback.builder()
-                .name(PREFIX + "source_events")
-                .help("A source's counters, such as stored and refused.")
-                .labelNames("source", "counter")
-                .callback(out -> all.forEach(source ->
-                        source.counters().forEach((name, count) -> out.call(count.doubleValue(), source.id(), name))))
-                .register(registry);
+        family.events("A source's counters, such as stored and refused.", SourceStatus::counters);
     }
 
     private void destinations(List<DestinationStatus> all) {
@@ -107,13 +102,7 @@ public final class Metrics {
         Family<DecoderStatus> family = new Family<>("decoder", all, DecoderStatus::format);
         family.gauge("up", "1 while it is running.", each -> up(each.condition()));
         family.gauge("backlog_messages", "Stored messages that wait for it.", DecoderStatus::backlog);
-        CounterWithCallback.builder()
-                .name(PREFIX + "decoder_events")
-                .help("A decoder's counters, such as gaps and rebirthRequests.")
-                .labelNames("decoder", "counter")
-                .callback(out -> all.forEach(decoder -> decoder.counters()
-                        .forEach((name, count) -> out.call(count.doubleValue(), decoder.format(), name))))
-                .register(registry);
+        family.events("A decoder's counters, such as gaps and rebirthRequests.", DecoderStatus::counters);
     }
 
     private void jvm() {
@@ -167,6 +156,17 @@ public final class Metrics {
                     .help(help)
                     .labelNames(kind)
                     .callback(out -> members.forEach(each -> out.call(value.applyAsDouble(each), id.apply(each))))
+                    .register(registry);
+        }
+
+        /** The counters that a member's plugin names itself. */
+        void events(String help, Function<T, Map<String, Long>> counters) {
+            CounterWithCallback.builder()
+                    .name(PREFIX + kind + "_events")
+                    .help(help)
+                    .labelNames(kind, "counter")
+                    .callback(out -> members.forEach(each -> counters.apply(each)
+                            .forEach((name, count) -> out.call(count.doubleValue(), id.apply(each), name))))
                     .register(registry);
         }
 

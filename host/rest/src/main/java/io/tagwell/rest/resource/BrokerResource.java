@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.engine.access.Role;
 import io.tagwell.engine.broker.BrokerControl;
-import io.tagwell.engine.broker.BrokerStatus;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
@@ -25,10 +24,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /** The built-in broker. A client ID is a query parameter, since it may hold any character. */
 @Path("/api/broker")
@@ -46,44 +42,7 @@ public final class BrokerResource {
     @GET
     @Operation(value = "Shows the built-in broker's verdict, listeners and counters", role = Role.VIEWER)
     public JsonNode status() throws IOException {
-        return describe(hub);
-    }
-
-    static ObjectNode describe(Hub hub) throws IOException {
-        BrokerStatus status = brokerOf(hub).status();
-        BrokerStatus.Load load = status.load();
-        ObjectNode json = Json.object()
-                .put("verdict", status.verdict().label())
-                .put("summary", status.summary())
-                .put("warning", status.warning())
-                .put(
-                        "publicHost",
-                        hub.configuration().snapshot().settings().broker().publicHost())
-                .put("certificateExpires", Objects.toString(status.certificateExpires(), null))
-                .put("clients", load.clients())
-                .put("maxClients", load.maxClients())
-                .put("sessionsAway", load.sessionsAway())
-                .put("retainedMessages", load.retainedMessages())
-                .put("retainedBytes", load.retainedBytes());
-        json.putArray("listeners")
-                .addAll(status.listeners().stream().map(Json::tree).toList());
-        json.set("signIns", Json.tree(hub.access().signIns()));
-        ObjectNode counters = json.putObject("counters");
-        load.counters().forEach((counter, count) -> {
-            String family = camelCase(counter.family().name());
-            if (counter.reason().isEmpty()) {
-                counters.put(family, count);
-            } else {
-                counters.withObjectProperty(family).put(camelCase(counter.reason()), count);
-            }
-        });
-        return json;
-    }
-
-    private static String camelCase(String words) {
-        return Pattern.compile("_(.)")
-                .matcher(words.toLowerCase(Locale.ROOT))
-                .replaceAll(next -> next.group(1).toUpperCase(Locale.ROOT));
+        return StatusJson.broker(hub, brokerOf(hub).status());
     }
 
     @GET

@@ -23,7 +23,6 @@ import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/clients")
@@ -101,11 +100,10 @@ public final class ClientsResource {
         return new Body(body, "id", "secret", "name", "workspace", "publish", "subscribe", "enabled", "created");
     }
 
-    /** A null that is sent takes the workspace away. */
     private static ClientDraft draft(Body given) {
         return new ClientDraft(
                 given.optionalText("name"),
-                given.has("workspace") ? Objects.toString(given.optionalText("workspace"), "") : null,
+                given.clearableText("workspace"),
                 filters(given, "publish"),
                 filters(given, "subscribe"),
                 given.optionalFlag("enabled"));

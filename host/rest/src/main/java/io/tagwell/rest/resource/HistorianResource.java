@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.HistorianSettings;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.rest.http.Json;
@@ -66,5 +67,12 @@ public final class HistorianResource {
         if (!hub.engine().stores().skipCopy()) {
             throw new ProblemException(409, "History is not being copied.");
         }
+    }
+
+    @POST
+    @Path("historian/seal")
+    @Operation(value = "Seals everything stored so far into files", status = 204, role = Role.ENGINEER)
+    public void seal() throws IOException {
+        hub.engine().seal();
     }
 }

@@ -21,7 +21,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HttpMethod;
-import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
@@ -162,13 +161,6 @@ public final class HistoryResource {
             throws IOException {
         Caller.of(security).checkRead(topic);
         return range(topic, field, from, to).states(width);
-    }
-
-    @POST
-    @Path("historian/seal")
-    @Operation(value = "Seals everything stored so far into files", status = 204, role = Role.ENGINEER)
-    public void seal() throws IOException {
-        engine.seal();
     }
 
     private TrendReplies range(String topic, String field, @Nullable Instant from, @Nullable Instant to)

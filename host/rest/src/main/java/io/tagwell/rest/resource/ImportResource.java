@@ -9,6 +9,7 @@ import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.transfer.Imports;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
@@ -83,7 +84,7 @@ public final class ImportResource {
 
     private @Nullable ZoneId zone(@Nullable String name) {
         return name != null
-                ? TrendReplies.zone("timeZone", name)
+                ? Parameters.zone("timeZone", name)
                 : hub.configuration().snapshot().settings().ingest().timeZone();
     }
 

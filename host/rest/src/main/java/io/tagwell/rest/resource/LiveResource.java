@@ -60,7 +60,7 @@ public final class LiveResource {
     }
 
     private final Hub hub;
-    private final StatusResource status;
+    private final StatusJson status;
     private final ModelResource model;
     private final Semaphore valueStreams = new Semaphore(MAX_VALUE_STREAMS);
     private final Semaphore messageStreams = new Semaphore(MAX_MESSAGE_STREAMS);
@@ -68,7 +68,7 @@ public final class LiveResource {
     @Inject
     public LiveResource(Hub hub, Launch launch, ListenerState listener) {
         this.hub = hub;
-        status = new StatusResource(hub, launch, listener);
+        status = new StatusJson(hub, launch, listener);
         model = new ModelResource(hub);
     }
 
@@ -135,7 +135,7 @@ public final class LiveResource {
         void sendIfDue(EventStream stream) throws IOException {
             if (due.passed()) {
                 due = Deadline.in(STATUS_INTERVAL);
-                JsonNode now = status.status();
+                JsonNode now = status.now();
                 stream.send("status", json -> json.writeTree(now));
             }
         }

@@ -182,10 +182,7 @@ public final class ModelResource {
         } catch (IllegalArgumentException e) {
             throw ProblemException.badRequest("The parameter after must be the next of an earlier page.");
         }
-        boolean more = entries.size() > limit;
-        return new Page<>(
-                        more ? entries.subList(0, limit) : entries,
-                        more ? entries.get(limit - 1).place() : null)
+        return Page.of(entries, limit, KnownInstances.Entry::place)
                 .as("instances", (json, entry) -> ModelJson.writeInstance(json, entry.instance(), known));
     }
 

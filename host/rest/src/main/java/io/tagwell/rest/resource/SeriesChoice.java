@@ -66,7 +66,7 @@ record SeriesChoice(
         return series;
     }
 
-    private static Topic topic(SeriesDictionary dictionary, String name) {
+    static Topic topic(SeriesDictionary dictionary, String name) {
         Topic topic = dictionary.topic(name);
         if (topic == null) {
             throw ProblemException.notFound("There is no topic " + name + ".");

@@ -86,11 +86,11 @@ public final class TokenResource {
         return switch (reason) {
             case THROTTLED ->
                 refusal(429, "temporarily_unavailable", detail)
-                        .header(HttpHeaders.RETRY_AFTER, 60)
+                        .header(HttpHeaders.RETRY_AFTER, ProblemMapper.THROTTLE_SECONDS)
                         .build();
             case BUSY ->
                 refusal(503, "temporarily_unavailable", detail)
-                        .header(HttpHeaders.RETRY_AFTER, 5)
+                        .header(HttpHeaders.RETRY_AFTER, ProblemMapper.RETRY_SECONDS)
                         .build();
             default ->
                 refusal(401, "invalid_client", detail)

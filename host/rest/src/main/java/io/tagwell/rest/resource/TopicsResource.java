@@ -13,6 +13,7 @@ import io.tagwell.engine.series.TopicTree;
 import io.tagwell.rest.http.Caller;
 import io.tagwell.rest.http.Json;
 import io.tagwell.rest.http.Operation;
+import io.tagwell.rest.http.Page;
 import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
 import io.tagwell.rest.http.Required;
@@ -65,17 +66,7 @@ public final class TopicsResource {
                 .filter(Topic::hasValue)
                 .limit(limit + 1L)
                 .toList();
-        return json -> {
-            json.writeStartObject();
-            json.writeArrayFieldStart("topics");
-            for (Topic topic : topics.subList(0, Math.min(limit, topics.size()))) {
-                write(json, topic);
-            }
-            json.writeEndArray();
-            json.writeStringField(
-                    "next", topics.size() > limit ? topics.get(limit - 1).name() : null);
-            json.writeEndObject();
-        };
+        return Page.of(topics, limit, Topic::name).as("topics", TopicsResource::write);
     }
 
     @GET
@@ -118,11 +109,7 @@ public final class TopicsResource {
     }
 
     private Topic find(String name) throws IOException {
-        Topic topic = hub.engine().series().topic(name);
-        if (topic == null) {
-            throw ProblemException.notFound("There is no topic " + name + ".");
-        }
-        return topic;
+        return SeriesChoice.topic(hub.engine().series(), name);
     }
 
     @DELETE
@@ -168,7 +155,6 @@ public final class TopicsResource {
     }
 
     private static void write(JsonGenerator json, Topic topic) throws IOException {
-        json.writeStartObject();
         json.writeStringField("topic", topic.name());
         json.writeObjectFieldStart("fields");
         for (Series series : topic.series()) {
@@ -184,7 +170,6 @@ public final class TopicsResource {
                 json.writeEndObject();
             }
         }
-        json.writeEndObject();
         json.writeEndObject();
     }
 }

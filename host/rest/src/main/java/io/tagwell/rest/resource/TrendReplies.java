@@ -3,27 +3,26 @@ package io.tagwell.rest.resource;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tagwell.api.value.Value;
 import io.tagwell.engine.history.Intervals;
-import io.tagwell.engine.history.StateRuns;
 import io.tagwell.engine.history.Trends;
 import io.tagwell.rest.http.Json;
+import io.tagwell.rest.http.Page;
+import io.tagwell.rest.http.Parameters;
 import io.tagwell.rest.http.ProblemException;
 import io.tagwell.runtime.row.JsonRows;
 import io.tagwell.store.history.Bucket;
-import io.tagwell.store.history.Point;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The buckets and the chart of one series over one range, as JSON. */
+/** The buckets, the chart and the states of one series over one range, as JSON. */
 record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
     private static final int MAX_COLUMNS = 10_000;
 
     Json.Streamed buckets(String interval, @Nullable String zone, boolean fill, int limit) {
-        Intervals intervals = intervals(interval, zone == null ? ZoneOffset.UTC : zone("zone", zone));
+        Intervals intervals = intervals(interval, zone == null ? ZoneOffset.UTC : Parameters.zone("zone", zone));
         return json -> {
             json.writeStartObject();
             json.writeArrayFieldStart("buckets");
@@ -38,36 +37,29 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
 
     Json.Streamed chart(int columns) throws IOException {
         checkWidth(columns);
-        List<Point> points = trends.chart(series, fromMicros, toMicros, columns);
-        return json -> {
-            json.writeStartObject();
-            json.writeArrayFieldStart("points");
-            for (Point point : points) {
-                json.writeStartObject();
-                json.writeStringField("time", Json.time(point.timeMicros()));
-                write(json, "value", point.value());
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            writeWarnings(json);
-            json.writeEndObject();
-        };
+        return reply("points", trends.chart(series, fromMicros, toMicros, columns), (json, point) -> {
+            json.writeStringField("time", Json.time(point.timeMicros()));
+            write(json, "value", point.value());
+        });
     }
 
     Json.Streamed states(int columns) throws IOException {
         checkWidth(columns);
-        List<StateRuns.Run> runs = trends.states(series, fromMicros, toMicros, columns);
+        return reply("runs", trends.states(series, fromMicros, toMicros, columns), (json, run) -> {
+            Json.writeSampleFields(json, run.timeMicros(), run.value(), run.quality());
+            if (run.mixed()) {
+                json.writeBooleanField("mixed", true);
+            }
+        });
+    }
+
+    private <T> Json.Streamed reply(String name, List<T> items, Page.Fields<T> fields) {
         return json -> {
             json.writeStartObject();
-            json.writeArrayFieldStart("runs");
-            for (StateRuns.Run run : runs) {
+            json.writeArrayFieldStart(name);
+            for (T item : items) {
                 json.writeStartObject();
-                json.writeStringField("time", Json.time(run.timeMicros()));
-                write(json, "value", run.value());
-                json.writeNumberField("quality", run.quality());
-                if (run.mixed()) {
-                    json.writeBooleanField("mixed", true);
-                }
+                fields.write(json, item);
                 json.writeEndObject();
             }
             json.writeEndArray();
@@ -96,20 +88,6 @@ record TrendReplies(Trends trends, int series, long fromMicros, long toMicros) {
             return Intervals.parse(text, zone);
         } catch (IllegalArgumentException e) {
             throw ProblemException.badRequest("The parameter interval is wrong. " + e.getMessage() + ".");
-        }
-    }
-
-    /** An offset's plus that was not encoded arrives as a space. */
-    static ZoneId zone(String parameter, String text) {
-        String name = text.replace(' ', '+');
-        try {
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(name::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(name));
-        } catch (DateTimeException e) {
-            throw ProblemException.badRequest("The parameter " + parameter
-                    + " must be a name such as Europe/Berlin, or an offset such as +02:00.");
         }
     }
 

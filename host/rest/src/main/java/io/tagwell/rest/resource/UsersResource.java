@@ -112,12 +112,11 @@ public final class UsersResource {
         return new Body(json, "name", "password", "role", "workspace", "enabled", "lastSignIn");
     }
 
-    /** A null that is sent takes the workspace away. */
     private static UserChange changeIn(Body body) {
         String role = body.optionalText("role");
         return new UserChange(
                 role == null ? null : Role.parse(role),
-                body.has("workspace") ? Objects.toString(body.optionalText("workspace"), "") : null,
+                body.clearableText("workspace"),
                 body.optionalFlag("enabled"),
                 body.optionalText("password"));
     }
