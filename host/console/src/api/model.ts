@@ -47,12 +47,6 @@ export function shortName(uri: string): string {
   return uri.slice(uri.lastIndexOf(':') + 1);
 }
 
-/** A branch may have slashes, so the domain is what follows the last. */
-export function splitWorld(name: string): { branch: string; domain: string } {
-  const slash = name.lastIndexOf('/');
-  return { branch: name.slice(0, Math.max(slash, 0)), domain: name.slice(slash + 1) };
-}
-
 export function worldPath(name: string): string {
   return `/model/${name.split('/').map(encodeURIComponent).join('/')}`;
 }

@@ -1,3 +1,4 @@
+import { Trash2 } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useAction } from '../api/hooks';
@@ -109,5 +110,17 @@ export function ConfirmButton({ title, verb, consequence, action, ...look }: Con
         </DialogForm>
       )}
     />
+  );
+}
+
+interface RemoveProps extends Pick<ConfirmProps, 'consequence' | 'action'> {
+  name: string;
+  verb?: string;
+}
+
+/** The bin at the end of a table's row. */
+export function RemoveButton({ name, verb = 'Delete', ...confirm }: RemoveProps) {
+  return (
+    <ConfirmButton quiet icon={Trash2} label={`${verb} ${name}`} title={`${verb} ${name}?`} verb={verb} {...confirm} />
   );
 }

@@ -1,10 +1,10 @@
-import { KeyRound, Pencil, Plus, Trash2 } from 'lucide-preact';
+import { KeyRound, Pencil, Plus } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { request, route } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { Badge } from '../../ui/Badge';
 import { CodeBlock, Excerpt } from '../../ui/CodeBlock';
-import { ConfirmButton, DialogButton, DialogForm, DoneDialog } from '../../ui/Dialog';
+import { DialogButton, DialogForm, DoneDialog, RemoveButton } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
 import { CheckField, linesOf, SearchBox, TextField } from '../../ui/Field';
 import { count } from '../../ui/format';
@@ -103,12 +103,8 @@ function Controls({ client }: { client: ApiClient }) {
         label={`New secret for ${name}`}
         dialog={(close) => <RotateDialog client={client} close={close} />}
       />
-      <ConfirmButton
-        quiet
-        icon={Trash2}
-        label={`Delete ${name}`}
-        title={`Delete ${name}?`}
-        verb="Delete"
+      <RemoveButton
+        name={name}
         consequence="Its devices are disconnected, and their saved sessions end."
         action={() => request('DELETE', route`/clients/${id}`)}
       />

@@ -1,8 +1,8 @@
-import { Pencil, Plus, Trash2 } from 'lucide-preact';
+import { Pencil, Plus } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { request, route } from '../../api/client';
 import { useGet } from '../../api/hooks';
-import { ConfirmButton, DialogButton, DialogForm } from '../../ui/Dialog';
+import { DialogButton, DialogForm, RemoveButton } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
 import { Await } from '../../ui/Notice';
 import { Card } from '../../ui/Page';
@@ -39,12 +39,8 @@ export function Workspaces() {
                       label={`Rename ${it.name}`}
                       dialog={(close) => <WorkspaceDialog workspace={it} close={close} />}
                     />
-                    <ConfirmButton
-                      quiet
-                      icon={Trash2}
-                      label={`Delete ${it.name}`}
-                      title={`Delete ${it.name}?`}
-                      verb="Delete"
+                    <RemoveButton
+                      name={it.name}
                       consequence="Its topics and their history stay."
                       action={() => request('DELETE', route`/workspaces/${it.id}`)}
                     />

@@ -19,7 +19,7 @@ export function concernsOf({ host, broker, historian, sources, destinations, dec
     concern('bad', '#/events', host.obstacle),
     concern('bad', '#/historian', historian.error && `History: ${historian.error}`),
     concern('bad', '#/broker', broker?.verdict === 'Down' && `The broker is down: ${broker.summary}`),
-    ...sources.flatMap((source) => ofRecord(source, route`#/sources/${source.id}`)),
+    ...sources.map((source) => ofRecord(source, route`#/sources/${source.id}`)),
     ...destinations.flatMap(ofDestination),
     ...decoders.map(({ format, error }) => concern('bad', '#/events', error && `The decoder ${format}: ${error}`)),
     concern(
@@ -37,10 +37,8 @@ function concern(tone: Tone, link: string, sentence: string | false | null | und
   return sentence && (tone === 'bad' || tone === 'warn') ? { tone, link, sentence } : undefined;
 }
 
-function ofRecord(record: RecordStatus, link: string): (Concern | undefined)[] {
-  return [
-    concern(CONDITION_TONES[record.status], link, `${record.name}: ${record.error ?? `${words(record.status)}.`}`),
-  ];
+function ofRecord(record: RecordStatus, link: string): Concern | undefined {
+  return concern(CONDITION_TONES[record.status], link, `${record.name}: ${record.error ?? `${words(record.status)}.`}`);
 }
 
 function ofDestination(destination: DestinationStatus): (Concern | undefined)[] {
@@ -48,7 +46,7 @@ function ofDestination(destination: DestinationStatus): (Concern | undefined)[] 
   const link = route`#/destinations/${destination.id}`;
   const age = backlog > 0 && status === 'Running' ? (backlogAge ?? 0) : 0;
   return [
-    ...ofRecord(destination, link),
+    ofRecord(destination, link),
     concern('warn', link, age > LAGGING_SECONDS && `${name} is ${duration(age)} behind.`),
     concern('warn', link, heldRows > 0 && `${name} holds ${plural(heldRows, 'row')} with no address yet.`),
     concern(

@@ -1,10 +1,10 @@
-import { Pause, Play, Puzzle, Trash2, Upload } from 'lucide-preact';
+import { Pause, Play, Puzzle, Upload } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { request, route } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { Badge } from '../../ui/Badge';
 import { ActionButton } from '../../ui/Button';
-import { ConfirmButton, DialogButton, DialogForm } from '../../ui/Dialog';
+import { DialogButton, DialogForm, RemoveButton } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
 import { FileField } from '../../ui/Field';
 import { Await } from '../../ui/Notice';
@@ -81,11 +81,8 @@ function Controls({ bundle: { symbolicName, state, file } }: { bundle: Bundle })
   return (
     <>
       {file.startsWith('deploy/') && (
-        <ConfirmButton
-          quiet
-          icon={Trash2}
-          label={`Remove ${symbolicName}`}
-          title={`Remove ${symbolicName}?`}
+        <RemoveButton
+          name={symbolicName}
           verb="Remove"
           consequence="Its jar is deleted. A shipped plugin of the same name takes its place; without one, its destinations keep their backlogs and wait."
           action={() => request('DELETE', path)}

@@ -1,10 +1,10 @@
-import { CornerDownRight, RefreshCw, Trash2, Zap } from 'lucide-preact';
+import { CornerDownRight, RefreshCw, Zap } from 'lucide-preact';
 import { isAdministrator, request, withQuery } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { href, parameter, setParameters } from '../../app/router';
 import { Badge, Time, type Tone } from '../../ui/Badge';
 import { ActionButton, LinkButton } from '../../ui/Button';
-import { ConfirmButton } from '../../ui/Dialog';
+import { RemoveButton } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
 import { SearchBox } from '../../ui/Field';
 import { count, plural } from '../../ui/format';
@@ -130,11 +130,8 @@ function Actions({ of: { topic, device, online } }: { of: Device }) {
         </ActionButton>
       )}
       {!online && (
-        <ConfirmButton
-          quiet
-          icon={Trash2}
-          label={`Forget ${topic}`}
-          title={`Forget ${topic}?`}
+        <RemoveButton
+          name={topic}
           verb="Forget"
           consequence="It leaves this list and the model until it is born again. Its history stays."
           action={() => request('DELETE', withQuery('/sparkplug/nodes', { topic }))}

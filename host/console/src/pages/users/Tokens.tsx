@@ -1,10 +1,10 @@
-import { Plus, Trash2 } from 'lucide-preact';
+import { Plus } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { type Role, request, route } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { Time } from '../../ui/Badge';
 import { CodeBlock } from '../../ui/CodeBlock';
-import { ConfirmButton, DialogButton, DialogForm, DoneDialog } from '../../ui/Dialog';
+import { DialogButton, DialogForm, DoneDialog, RemoveButton } from '../../ui/Dialog';
 import { TextField } from '../../ui/Field';
 import { words } from '../../ui/format';
 import { Await } from '../../ui/Notice';
@@ -45,11 +45,8 @@ export function Tokens() {
                 title: 'Actions',
                 kind: 'actions',
                 cell: ({ id, name }) => (
-                  <ConfirmButton
-                    quiet
-                    icon={Trash2}
-                    label={`Revoke ${name}`}
-                    title={`Revoke ${name}?`}
+                  <RemoveButton
+                    name={name}
                     verb="Revoke"
                     consequence="Whatever uses it is refused from now on."
                     action={() => request('DELETE', route`/tokens/${id}`)}

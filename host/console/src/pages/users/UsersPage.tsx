@@ -1,10 +1,10 @@
-import { Link, Pencil, Plus, Trash2 } from 'lucide-preact';
+import { Link, Pencil, Plus } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { type Role, request, route } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { Badge, Time } from '../../ui/Badge';
 import { CodeBlock } from '../../ui/CodeBlock';
-import { ConfirmButton, DialogButton, DialogForm, DoneDialog } from '../../ui/Dialog';
+import { DialogButton, DialogForm, DoneDialog, RemoveButton } from '../../ui/Dialog';
 import { CheckField, TextField } from '../../ui/Field';
 import { words } from '../../ui/format';
 import { Await } from '../../ui/Notice';
@@ -76,12 +76,8 @@ function Controls({ user }: { user: User }) {
         label={`Edit ${name}`}
         dialog={(close) => <UserDialog user={user} close={close} />}
       />
-      <ConfirmButton
-        quiet
-        icon={Trash2}
-        label={`Delete ${name}`}
-        title={`Delete ${name}?`}
-        verb="Delete"
+      <RemoveButton
+        name={name}
         consequence="They are signed out at once. The audit keeps what they did."
         action={() => request('DELETE', route`/users/${name}`)}
       />
