@@ -1,6 +1,7 @@
 package io.tagwell.it.faults;
 
 import static io.tagwell.it.faults.Plant.until;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tagwell.it.faults.Crashes.Moment;
 import io.tagwell.it.faults.disk.Orders;
@@ -142,9 +143,16 @@ public final class Campaign implements AutoCloseable {
         until("the disk to fail", () -> orders.has(Order.FAILED));
     }
 
+    /** A client that times its waits by the wall clock stands still after a step back, until the hub gives up on it. */
     private void stepClock() throws Exception {
+        plant.check();
+        int logged = plant.hub.log().length();
         plant.clockWentBack();
-        for (Duration ahead : List.of(Duration.ofHours(26), Duration.ofHours(-3), Duration.ZERO)) {
+        clock.set(Duration.ofHours(-3));
+        plant.flow();
+        plant.check();
+        assertThat(plant.hub.log().substring(logged)).doesNotContain("The plugin did not answer");
+        for (Duration ahead : List.of(Duration.ofHours(26), Duration.ZERO)) {
             clock.set(ahead);
             plant.flow();
         }

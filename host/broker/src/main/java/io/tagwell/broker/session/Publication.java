@@ -99,7 +99,7 @@ record Publication(
     }
 
     boolean hasExpired(Clock clock) {
-        if (isCommand() && clock.millis() - arrivalMillis > COMMAND_LIFE_MILLIS) {
+        if (isCommand() && Math.abs(clock.millis() - arrivalMillis) > COMMAND_LIFE_MILLIS) {
             return true;
         }
         return envelope.expirySeconds() != Envelope.NEVER

@@ -145,11 +145,15 @@ final class Wills {
         }
     }
 
+    /** A clock that is set back must not put it off for long. */
+    private boolean isDelayed(Will will) {
+        long left = will.dueAt() - context.clock.millis();
+        return left > 0 && left < 2 * 1000 * will.content().delaySeconds();
+    }
+
     void publishIfDue(long token) {
         Will will = byToken.get(token);
-        if (will == null
-                || (will.content().delaySeconds() > 0 && will.dueAt() > context.clock.millis())
-                || !waiting.remove(token)) {
+        if (will == null || isDelayed(will) || !waiting.remove(token)) {
             return;
         }
         Message declared = will.content().message();

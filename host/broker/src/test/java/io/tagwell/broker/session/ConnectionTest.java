@@ -58,6 +58,17 @@ class ConnectionTest extends WithRig {
     }
 
     @Test
+    void aClockThatIsSetBackDoesNotPutOffADelayedWill() {
+        Device watcher = v5("watcher").connect().subscribe("#", 1);
+        v5("gone").withWill("gone", 100).connect().drop();
+        rig.pass(Duration.ofSeconds(-1));
+        assertThat(watcher.got).isEmpty();
+        rig.pass(Duration.ofHours(-3));
+        watcher.await(1);
+        assertThat(watcher.got).extracting(Device.Got::topic).containsExactly("gone");
+    }
+
+    @Test
     void aSilentClientIsClosedAfterOneAndAHalfKeepAlives() {
         Device device = v5("silent");
         device.keepAliveSeconds = 2;

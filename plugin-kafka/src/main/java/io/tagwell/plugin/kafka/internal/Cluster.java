@@ -36,7 +36,6 @@ import org.apache.kafka.common.errors.UnsupportedCompressionTypeException;
 import org.apache.kafka.common.errors.UnsupportedForMessageFormatException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /** The way to a cluster that has answered: makes its clients, and puts their failures into words. */
@@ -113,8 +112,7 @@ final class Cluster implements AutoCloseable {
         long limit = Math.min(target.number("max.request.size"), target.number("buffer.memory"));
         properties.put("batch.size", Long.toString(Math.min(Math.min(share, limit), target.number("batch.size"))));
         try {
-            KafkaProducer<byte[], byte[]> producer =
-                    new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+            KafkaProducer<byte[], byte[]> producer = SteadyTime.producer(properties);
             leaveJmx("kafka.producer");
             return producer;
         } catch (KafkaException e) {

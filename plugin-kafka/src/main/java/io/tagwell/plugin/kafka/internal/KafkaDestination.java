@@ -190,7 +190,8 @@ final class KafkaDestination implements Destination {
         // Left to the client, an instance's rows without a key would be spread over the partitions, and lose their
         // order.
         Integer partition = key == null ? Math.floorMod(row.instance().hashCode(), partitions) : null;
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, partition, key, context.json(row));
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(topic, partition, System.currentTimeMillis(), key, context.json(row));
         record.headers().add(ID_HEADER, id.getBytes(UTF_8));
         if (row.historical()) {
             record.headers().add(HISTORICAL_HEADER, TRUE);

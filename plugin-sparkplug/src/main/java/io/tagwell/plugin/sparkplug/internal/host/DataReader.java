@@ -105,7 +105,9 @@ final class DataReader {
     void markOverdue(Node node, long now, SampleSink samples) {
         for (Held held : node.held.oldest()) {
             Device device = node.device(held.device());
-            if (device != null && device.life == Device.Life.ONLINE && now - held.arrivalMicros() >= PATIENCE_MICROS) {
+            if (device != null
+                    && device.life == Device.Life.ONLINE
+                    && Math.abs(now - held.arrivalMicros()) >= PATIENCE_MICROS) {
                 device.becomeStale(Device.Life.DOUBTED, now, samples);
                 context.event(Severity.WARNING, "Data of " + node + " waits, since it has not sent its births again");
             }

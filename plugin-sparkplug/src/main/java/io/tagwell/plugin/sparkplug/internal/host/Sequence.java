@@ -83,6 +83,6 @@ final class Sequence {
     @Nullable
     Gap overdue(long nowMicros, long timeoutMicros) {
         Gap oldest = missing.isEmpty() ? null : missing.firstEntry().getValue();
-        return oldest == null || nowMicros - oldest.sinceMicros() < timeoutMicros ? null : oldest;
+        return oldest == null || Math.abs(nowMicros - oldest.sinceMicros()) < timeoutMicros ? null : oldest;
     }
 }

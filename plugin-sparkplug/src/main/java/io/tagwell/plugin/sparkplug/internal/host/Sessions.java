@@ -316,7 +316,7 @@ final class Sessions {
         List<Device> awaited = node.devices.values().stream()
                 .filter(device -> device.life == Device.Life.AWAITED)
                 .toList();
-        if (now - node.bornMicros >= AWAIT_MICROS) {
+        if (Math.abs(now - node.bornMicros) >= AWAIT_MICROS) {
             awaited.forEach(device -> device.becomeStale(Device.Life.OFFLINE, now, samples));
             reader.giveUp(
                     node,

@@ -65,6 +65,15 @@ class SessionsTest {
     }
 
     @Test
+    void aClockThatIsSetBackDoesNotPutOffTheRebirth() {
+        births(0, 0);
+        data(3, 3);
+        assertThat(hub.sent).isEmpty();
+        hub.pass(-3_600_000);
+        assertThat(hub.sent).hasSize(1);
+    }
+
+    @Test
     void aTimeoutOfZeroAsksAtOnce() {
         hub.configure(Map.of("ReorderTimeout", "0s"));
         births(0, 0);
