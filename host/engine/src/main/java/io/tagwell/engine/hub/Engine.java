@@ -24,7 +24,6 @@ import io.tagwell.engine.ingest.Ingest;
 import io.tagwell.engine.ingest.Outcome;
 import io.tagwell.engine.model.live.Models;
 import io.tagwell.engine.plugins.Plugins;
-import io.tagwell.engine.plugins.Supervisor;
 import io.tagwell.engine.records.JournalRecord;
 import io.tagwell.engine.records.Origin;
 import io.tagwell.engine.routing.RejectFeed;
@@ -32,7 +31,6 @@ import io.tagwell.engine.routing.Router;
 import io.tagwell.engine.routing.Traffic;
 import io.tagwell.engine.series.SeriesDictionary;
 import io.tagwell.engine.sources.Sources;
-import io.tagwell.engine.threads.Deadline;
 import io.tagwell.engine.transfer.Imports;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.Snapshot;
@@ -44,19 +42,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The running data path: ingest, the journal, and all that follows it. It knows nothing of files of configuration. */
 public final class Engine implements Closeable {
-    private static final Duration STOP_TIME = Duration.ofSeconds(6);
-
     /**
      * Where the engine keeps its data, and its sizes.
      *
@@ -76,7 +68,6 @@ public final class Engine implements Closeable {
         }
     }
 
-    private final Setup setup;
     private final Storage storage;
     private final RejectFeed rejects;
     private final Models models;
@@ -95,23 +86,18 @@ public final class Engine implements Closeable {
     private final Decoders decoders;
     private final Deliveries deliveries;
     private final Chores chores;
-    private final ReentrantLock applying = new ReentrantLock();
-    /** A configuration that could not be put in force whole, for want of a working disk. */
-    private volatile @Nullable ConfigSnapshot unapplied;
-
-    private volatile @Nullable Restored restored;
-    private volatile boolean closed;
+    private final Applier applier;
 
     private Engine(
             Setup setup,
             Storage storage,
+            @Nullable Restored restored,
             Admission admission,
             HistorianSettings history,
             PasswordKeeper passwords,
             Plugins plugins,
             Events events)
             throws IOException {
-        this.setup = setup;
         this.storage = storage;
         chores = new Chores(events);
         Journal<JournalRecord> journal = storage.journal();
@@ -177,6 +163,11 @@ public final class Engine implements Closeable {
         sources = new Sources(services);
         decoders = new Decoders(services, plugins, sources, storage.stateDamaged());
         deliveries = new Deliveries(services, historian, setup.heapBytes(), storage.stateDamaged());
+        applier = new Applier(
+                setup,
+                new Applier.Parts(keeper, stores, cleanup, ingest, sources, decoders, deliveries),
+                chores,
+                restored);
     }
 
     /** Recovers what is stored, and puts the configuration in force. */
@@ -198,14 +189,21 @@ public final class Engine implements Closeable {
         Storage storage = Storage.open(setup, restored, admission, events);
         Engine engine;
         try {
-            engine = new Engine(setup, storage, admission, config.settings().historian(), passwords, plugins, events);
+            engine = new Engine(
+                    setup,
+                    storage,
+                    restored.orElse(null),
+                    admission,
+                    config.settings().historian(),
+                    passwords,
+                    plugins,
+                    events);
             firstModels.accept(engine.models);
         } catch (IOException | RuntimeException e) {
             try (storage) {
                 throw e;
             }
         }
-        engine.restored = restored.orElse(null);
         engine.chores.attempt("finish an import", engine.imports::settleInterrupted);
         if (storage.stateDamaged()) {
             // No rule names this format, so applying the configuration would not give it its cursor back.
@@ -213,22 +211,26 @@ public final class Engine implements Closeable {
         }
         engine.apply(config);
         // Only now: every stored cursor is open, so trimming cannot take what one of them needs.
-        engine.chores.every("watch the disk", engine.keeper::watchDisk);
-        engine.chores.every("watch over ingest", () -> {
-            // In this order, or a failed commit would be over before the decoders heard of it.
-            engine.decoders.tick();
-            engine.ingest.tick();
-            engine.wills.tick();
-        });
-        engine.chores.every("tidy the journal", engine.keeper::tidy);
-        engine.chores.every("thin the journal", engine.keeper::thin);
-        engine.chores.every("delete old history", () -> {
-            engine.imports.settleInterrupted();
-            engine.cleanup.tick();
-        });
-        engine.chores.every("save the cursors", engine.deliveries::tick);
-        engine.chores.every(Duration.ofSeconds(1), "apply the configuration", engine::applyAgain);
+        engine.startChores();
         return engine;
+    }
+
+    private void startChores() {
+        chores.every("watch the disk", keeper::watchDisk);
+        chores.every("watch over ingest", () -> {
+            // In this order, or a failed commit would be over before the decoders heard of it.
+            decoders.tick();
+            ingest.tick();
+            wills.tick();
+        });
+        chores.every("tidy the journal", keeper::tidy);
+        chores.every("thin the journal", keeper::thin);
+        chores.every("delete old history", () -> {
+            imports.settleInterrupted();
+            cleanup.tick();
+        });
+        chores.every("save the cursors", deliveries::tick);
+        chores.every(Duration.ofSeconds(1), "apply the configuration", applier::applyAgain);
     }
 
     /** Why a part of the data path stands still, where the fault lies with the hub itself. It is tried again. */
@@ -236,56 +238,19 @@ public final class Engine implements Closeable {
         return router.defect().or(historian::defect).or(chores::defect);
     }
 
-    /** Readers get their cursors before anything new can come in. */
+    /** Puts a configuration in force. */
     public void apply(ConfigSnapshot config) {
-        applying.lock();
-        try {
-            if (closed) {
-                return;
-            }
-            keeper.reserve(config.settings().diskReserveBytes());
-            stores.configure(config.settings().historian());
-            cleanup.configure(config.settings().retention());
-            chores.attempt("watch the disk", keeper::watchDisk);
-            boolean decoding = chores.attempt("start the decoders", () -> {
-                decoders.apply(config.settings());
-                ingest.allowSparkplugCommands(config.settings().sparkplug().get(SparkplugSettings.ALLOW_COMMANDS));
-                ingest.configure(config.settings().ingest());
-            });
-            ConfigSnapshot records = restored == null ? config : config.stopped(Restored.HOLD);
-            boolean delivering = chores.attempt("start the destinations", () -> deliveries.apply(records));
-            if (config.recordsKnown()) {
-                sources.apply(records.sources());
-            }
-            unapplied = decoding && delivering ? null : config;
-        } finally {
-            applying.unlock();
-        }
+        apply(() -> config);
+    }
+
+    /** See {@link Applier#apply}. */
+    void apply(Supplier<ConfigSnapshot> newest) {
+        applier.apply(newest);
     }
 
     /** See {@link Decoders#expect}. */
     void expectDecoder(String format) {
         chores.attempt("start the decoders", () -> decoders.expect(format));
-    }
-
-    /** Asks for the configuration only when its turn has come, so that an older one never follows a newer. */
-    void apply(Supplier<ConfigSnapshot> newest) {
-        applying.lock();
-        try {
-            apply(newest.get());
-        } finally {
-            applying.unlock();
-        }
-    }
-
-    private void applyAgain() {
-        if (unapplied != null && applying.tryLock()) {
-            try {
-                Optional.ofNullable(unapplied).ifPresent(this::apply);
-            } finally {
-                applying.unlock();
-            }
-        }
     }
 
     /** Stores one message, and returns once it is on disk: with the reason if it was refused. */
@@ -389,23 +354,12 @@ public final class Engine implements Closeable {
 
     /** The backup that this hub was restored from, until it is resumed. */
     public Optional<Restored> restored() {
-        return Optional.ofNullable(restored);
+        return applier.restored();
     }
 
-    /** Lets a restored hub's sources and destinations run, for good. False if they were not waiting for that. */
+    /** See {@link Applier#resume}. */
     boolean resume(Supplier<ConfigSnapshot> newest) throws IOException {
-        applying.lock();
-        try {
-            if (restored == null) {
-                return false;
-            }
-            Restored.clear(setup.disk(), setup.data());
-            restored = null;
-            apply(newest.get());
-            return true;
-        } finally {
-            applying.unlock();
-        }
+        return applier.resume(newest);
     }
 
     public DiskStatus disk() throws IOException {
@@ -415,17 +369,7 @@ public final class Engine implements Closeable {
     /** Nothing depends on getting through this: it only spares the next start some work, and others some repeats. */
     @Override
     public void close() throws IOException {
-        closed = true;
-        Deadline deadline = Deadline.in(STOP_TIME);
-        boolean locked = tryLock(deadline);
-        List<Supervisor> running = Stream.of(sources.running(), decoders.running(), deliveries.running())
-                .flatMap(List::stream)
-                .toList();
-        running.forEach(Supervisor::requestStop);
-        running.forEach(supervisor -> supervisor.awaitStop(deadline));
-        if (locked) {
-            applying.unlock();
-        }
+        applier.stop();
         ingest.admission().close();
         try (storage) {
             chores.stop();
@@ -434,15 +378,6 @@ public final class Engine implements Closeable {
             chores.attempt("save the current values", keeper::checkpoint);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        }
-    }
-
-    private boolean tryLock(Deadline deadline) {
-        try {
-            return applying.tryLock(deadline.left().toMillis() / 2, TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
         }
     }
 }
