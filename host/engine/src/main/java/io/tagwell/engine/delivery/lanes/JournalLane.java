@@ -4,40 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import io.tagwell.api.destination.DeliveryOptions;
 import io.tagwell.api.destination.Lane;
-import io.tagwell.api.destination.Mode;
 import io.tagwell.api.destination.Position;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.context.HubServices;
-import io.tagwell.engine.delivery.rows.ChangeDrafts;
-import io.tagwell.engine.delivery.rows.Changeset;
 import io.tagwell.engine.delivery.rows.CurrentRows;
-import io.tagwell.engine.delivery.rows.Draft;
-import io.tagwell.engine.delivery.rows.MessageDrafts;
 import io.tagwell.engine.delivery.rows.Scope;
 import io.tagwell.engine.delivery.rows.Scopes;
-import io.tagwell.engine.delivery.store.Effects;
 import io.tagwell.engine.delivery.store.LaneRecord;
 import io.tagwell.engine.delivery.store.LastValues;
 import io.tagwell.engine.delivery.store.Mark;
 import io.tagwell.engine.model.live.ModelChange;
 import io.tagwell.engine.records.Facet;
-import io.tagwell.engine.records.Samples;
-import io.tagwell.engine.records.SparkplugTopics;
-import io.tagwell.engine.records.StoredMessage;
 import io.tagwell.engine.routing.Feed;
 import io.tagwell.engine.routing.Interest;
 import io.tagwell.engine.routing.Routed;
 import io.tagwell.engine.threads.Deadline;
 import io.tagwell.runtime.row.Cells;
-import io.tagwell.runtime.row.RowContent;
 import io.tagwell.runtime.row.Selection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
@@ -45,50 +31,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A lane whose rows are made from the journal: a subscription's live rows, or a gap that is caught up beside them. It
- * meets each change of the model at its place among the messages.
+ * meets each change of the model at its place among the messages, and has {@link JournalItems} make the rows of both.
  */
 final class JournalLane extends LaneReader {
     private static final int CHUNKS_PER_PACED_SECOND = 4;
     private static final TopicFilter EVERY_TOPIC = TopicFilter.parse("#");
 
-    private final Surroundings around;
     private final HubServices hub;
     private final Scopes scopes;
-    private final @Nullable Seeds seeds;
+    private final JournalItems items;
     private final @Nullable ModelWatch watch;
     private final Feed feed;
     private final RewindWindow rewindWindow;
-    private @Nullable LastValues lastValues;
     private Deadline paced = Deadline.in(Duration.ZERO);
     private long takenMessages;
     /** Whether the chunk is to end with its item, so that messages can be given up. */
     private boolean dropWaits;
-
-    /** Every change of the model up to here has been taken. */
-    private long modelThrough;
-    /** The scope there, once it has been asked for. */
-    private @Nullable Scope scope;
-    /** Where the model lacked what the subscription names: the first later scope that has it. */
-    private @Nullable Scope standIn;
 
     /** @param seeds null for a lane that catches up */
     JournalLane(
             Surroundings around, Scopes scopes, String holder, LaneRecord record, @Nullable Seeds seeds, Runnable wake)
             throws IOException {
         super(record);
-        this.around = around;
         this.hub = around.hub();
         this.scopes = scopes;
-        this.seeds = seeds;
-        modelThrough = done.wholeSequence();
-        rewindWindow = new RewindWindow(record.rewindAfter(), modelThrough);
+        long after = done.wholeSequence();
+        rewindWindow = new RewindWindow(record.rewindAfter(), after);
         TopicFilter filter = selection().filter();
-        watch = filter != null ? null : ModelWatch.open(around, scopes, modelThrough, seeds, wake);
+        watch = filter != null ? null : ModelWatch.open(around, scopes, after, seeds, wake);
+        items = new JournalItems(around, scopes, watch, seeds, isCatchUp(), after);
         Interest interest = watch != null
                 ? new Interest(EVERY_TOPIC, Facet.SAMPLES, watch)
                 : new Interest(requireNonNull(filter), selection().raw() ? Facet.FORWARDED : Facet.SAMPLES);
         try {
-            feed = hub.router().open(holder, interest, modelThrough, record.until());
+            feed = hub.router().open(holder, interest, after, record.until());
         } catch (IOException e) {
             Optional.ofNullable(watch).ifPresent(ModelWatch::close);
             throw e;
@@ -110,15 +86,12 @@ final class JournalLane extends LaneReader {
     }
 
     void track(@Nullable LastValues values) {
-        lastValues = values;
+        items.track(values);
     }
 
     /** As of the last item that was taken. */
     Scope scope() throws IOException {
-        if (scope == null) {
-            scope = scopes.at(modelThrough);
-        }
-        return scope;
+        return items.scope();
     }
 
     Scope scopeAt(long sequence) throws IOException {
@@ -132,8 +105,9 @@ final class JournalLane extends LaneReader {
 
     /** A topic's cells as of the last item that was taken. */
     Cells valuesOf(String topic) {
-        return lastValues != null
-                ? lastValues.of(topic)
+        LastValues tracked = items.lastValues();
+        return tracked != null
+                ? tracked.of(topic)
                 : CurrentRows.cells(hub.dictionary().topic(topic), feed.cursor());
     }
 
@@ -171,122 +145,28 @@ final class JournalLane extends LaneReader {
         ModelChange change = nextChange();
         Routed message = feed.poll();
         if (message == null) {
-            return change == null || feed.hasMore() ? null : itemOf(change);
+            return change == null || feed.hasMore() ? null : items.of(change);
         }
         change = change != null ? change : nextChange();
         if (change != null && change.sequence() < message.sequence()) {
             feed.giveBack(message);
-            return itemOf(change);
+            return items.of(change);
         }
-        Scope under = scopeForMessages();
+        Scope under = items.scopeForMessages();
         if (under == null || !room.test(message.bytes())) {
             feed.giveBack(message);
             return null;
         }
-        return itemOf(message, under);
+        return items.of(message, under);
     }
 
     private @Nullable ModelChange nextChange() {
-        ModelChange change = watch == null ? null : watch.changeAfter(modelThrough);
+        ModelChange change = items.nextChange();
         return change == null || change.sequence() > feed.until() ? null : change;
     }
 
     private boolean isWaitingForModel() {
-        return watch != null
-                && selection().mode() != Mode.TYPE_DESCRIPTION
-                && scope != null
-                && scope.fault() != null
-                && watch.latest().fault() != null
-                && feed.hasMore();
-    }
-
-    /** Null while there is none that has what the subscription names. */
-    private @Nullable Scope scopeForMessages() throws IOException {
-        if (scope().fault() == null || watch == null) {
-            return scope();
-        }
-        for (ModelChange next = watch.changeAfter(modelThrough);
-                standIn == null && next != null;
-                next = watch.changeAfter(next.sequence())) {
-            Scope later = scopes.at(next.sequence());
-            standIn = later.fault() == null ? later : null;
-        }
-        return standIn;
-    }
-
-    private @Nullable Item itemOf(Routed from) throws IOException {
-        Scope under = scopeForMessages();
-        return under == null ? null : itemOf(from, under);
-    }
-
-    private Item itemOf(Routed from, Scope under) {
-        String topic = from.record().topic();
-        // A backlog that was thinned before the subscription became Raw has no bytes, and goes out as the rows it was.
-        StoredMessage bytes = selection().raw() && from.record() instanceof StoredMessage stored ? stored : null;
-        boolean fed = watch == null || !under.membersOf(topic).isEmpty();
-        List<Changeset> changes = !fed || (bytes != null && lastValues == null)
-                ? List.of()
-                : Changeset.of(from.record().samples(), hub.dictionary());
-        Cells before = lastValues == null ? null : lastValues.of(topic);
-        if (fed && standIn != null && before != null && before.size() == 0) {
-            before = CurrentRows.cells(hub.dictionary().topic(topic), from.sequence() - 1);
-        }
-        MessageDrafts drafts =
-                new MessageDrafts(under, topic, changes, before, isCatchUp() ? () -> around.today(topic) : null);
-        Iterator<Draft> rows = bytes == null
-                ? drafts
-                : List.of(Draft.of(
-                                under.membersOf(topic).get(0),
-                                rawRow(bytes),
-                                isCatchUp() ? () -> around.today(topic) : drafts::after))
-                        .iterator();
-        Item item = new Item(from.epoch(), from.sequence(), true, rows);
-        if (lastValues != null && !changes.isEmpty()) {
-            item.effects.add(lastValues.change(topic, drafts.after()));
-        }
-        return item;
-    }
-
-    private RowContent rawRow(StoredMessage stored) {
-        Samples samples = stored.samples();
-        boolean late = samples.size() > 0;
-        for (int sample = 0; sample < samples.size(); sample++) {
-            late &= samples.late(sample);
-        }
-        // No destination retains a historical row.
-        return RowContent.raw(
-                stored.topic(),
-                stored.arrivalMicros(),
-                late || isCatchUp() || SparkplugTopics.isCommand(stored.topic()),
-                stored.message().payload());
-    }
-
-    private Item itemOf(ModelChange change) throws IOException {
-        Scope before = scope();
-        Scope after = scopes.at(change.sequence());
-        long epoch =
-                hub.journal().epochOf(change.sequence()).orElse(hub.journal().epoch());
-        LastValues values = lastValues;
-        Effects effects = new Effects();
-        Iterator<Draft> drafts = Collections.emptyIterator();
-        if (values != null && seeds != null) {
-            // In this order: the router may still be at the change, and goes on only once it has saved them.
-            Map<String, Cells> current = Seeds.of(hub.dictionary(), before, after, change.sequence());
-            Map<String, Cells> seed = seeds.at(change.sequence()).orElse(current);
-            seed.forEach((topic, cells) ->
-                    effects.add(values.change(topic, values.of(topic).with(cells))));
-            List<String> topics = values.topics();
-            topics.stream()
-                    .filter(topic -> !after.feeds(topic))
-                    .forEach(topic -> effects.add(values.change(topic, Cells.NONE)));
-            drafts = ChangeDrafts.of(change, before, after, topics, values::of);
-        }
-        scope = after;
-        standIn = null;
-        modelThrough = change.sequence();
-        Item item = new Item(epoch, change.sequence(), false, drafts);
-        item.effects.addAll(effects);
-        return item;
+        return items.lacksModel() && feed.hasMore();
     }
 
     private boolean isCatchUp() {
@@ -322,11 +202,11 @@ final class JournalLane extends LaneReader {
             for (ModelChange next = nextChange();
                     next != null && next.sequence() < message.sequence();
                     next = nextChange()) {
-                chunk.effects.addAll(itemOf(next).effects);
+                chunk.effects.addAll(items.of(next).effects);
             }
-            Item item = lastValues == null ? null : itemOf(message);
-            if (item != null) {
-                chunk.effects.addAll(item.effects);
+            Scope under = items.lastValues() == null ? null : items.scopeForMessages();
+            if (under != null) {
+                chunk.effects.addAll(items.of(message, under).effects);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -353,11 +233,7 @@ final class JournalLane extends LaneReader {
         feed.rewind();
         takenMessages = 0;
         dropWaits = false;
-        if (modelThrough > done.wholeSequence()) {
-            modelThrough = done.wholeSequence();
-            scope = null;
-            standIn = null;
-        }
+        items.rewindTo(done.wholeSequence());
     }
 
     @Override
