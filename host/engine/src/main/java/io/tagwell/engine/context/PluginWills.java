@@ -30,10 +30,10 @@ public final class PluginWills {
     public PluginWills(StateStore store, Ingest ingest) throws IOException {
         this.store = store;
         this.ingest = ingest;
-        for (String key : store.keys(PREFIX)) {
-            BinaryReader in = new BinaryReader(store.get(key).orElseThrow()).expectVersion(VERSION, "plugin's will");
+        store.forEach(PREFIX, (key, bytes) -> {
+            BinaryReader in = new BinaryReader(bytes).expectVersion(VERSION, "plugin's will");
             publish(new Will(key, in.text(), new Message(in.text(), in.bytes(), Qos.of(in.u8()), in.flag())));
-        }
+        });
     }
 
     Will declare(String owner, Message message) throws IOException {

@@ -34,9 +34,7 @@ final class BackfillPlaces {
     BackfillPlaces(StateStore store, Lane lane) throws IOException {
         this.store = store;
         this.lane = lane;
-        for (String key : store.keys(LanePages.prefix(lane))) {
-            store.get(key).ifPresent(this::readPage);
-        }
+        store.forEach(LanePages.prefix(lane), (key, page) -> readPage(page));
     }
 
     private void readPage(byte[] page) {

@@ -16,13 +16,10 @@ public final class LastValues {
 
     LastValues(StateStore store, String uid) throws IOException {
         prefix = "last/" + uid + "/";
-        for (String key : store.keys(prefix)) {
-            store.get(key)
-                    .ifPresent(bytes -> topics.load(
-                            key.substring(prefix.length()),
-                            StoredRows.readCells(
-                                    new BinaryReader(bytes).expectVersion(StoredRows.VERSION, "last values"))));
-        }
+        store.forEach(prefix, (key, bytes) -> {
+            BinaryReader in = new BinaryReader(bytes).expectVersion(StoredRows.VERSION, "last values");
+            topics.load(key.substring(prefix.length()), StoredRows.readCells(in));
+        });
     }
 
     public Cells of(String topic) {

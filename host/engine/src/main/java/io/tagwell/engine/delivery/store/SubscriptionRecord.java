@@ -33,9 +33,7 @@ public record SubscriptionRecord(
 
     public static List<SubscriptionRecord> loadAll(StateStore store) throws IOException {
         List<SubscriptionRecord> records = new ArrayList<>();
-        for (String key : store.keys(PREFIX)) {
-            store.get(key).map(SubscriptionRecord::decode).ifPresent(records::add);
-        }
+        store.forEach(PREFIX, (key, bytes) -> records.add(decode(bytes)));
         return records;
     }
 

@@ -40,13 +40,10 @@ final class ModelStore {
 
     List<Placed> places() throws IOException {
         List<Placed> places = new ArrayList<>();
-        for (String key : state.keys(PLACES)) {
-            Optional<byte[]> stored = state.get(key);
-            if (stored.isPresent()) {
-                BinaryReader in = new BinaryReader(stored.get());
-                places.add(new Placed(Generation.read(in), in.varint()));
-            }
-        }
+        state.forEach(PLACES, (key, bytes) -> {
+            BinaryReader in = new BinaryReader(bytes);
+            places.add(new Placed(Generation.read(in), in.varint()));
+        });
         return places;
     }
 
