@@ -1,16 +1,16 @@
 package io.tagwell.engine.access;
 
+import static io.tagwell.engine.catalog.Sql.list;
+import static io.tagwell.engine.catalog.Sql.number;
+import static io.tagwell.engine.catalog.Sql.run;
+
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** The SQL of clients and workspaces. */
 final class AccessTables {
@@ -18,11 +18,7 @@ final class AccessTables {
 
     /** How many changes the tables have had. */
     static long revision(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("SELECT COALESCE(MAX(number), 0) FROM revision")) {
-            row.next();
-            return row.getLong(1);
-        }
+        return number(connection, "SELECT MAX(number) FROM revision");
     }
 
     static void setRevision(Connection connection, long revision) throws SQLException {
@@ -31,37 +27,30 @@ final class AccessTables {
     }
 
     static List<Account> accounts(Connection connection) throws SQLException {
-        List<Account> accounts = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("SELECT * FROM clients")) {
-            while (row.next()) {
-                ApiClient client = new ApiClient(
-                        row.getString("id"),
-                        row.getString("name"),
-                        row.getString("workspace"),
-                        List.of(row.getObject("publish", String[].class)),
-                        List.of(row.getObject("subscribe", String[].class)),
-                        row.getBoolean("enabled"),
-                        Instant.ofEpochMilli(row.getLong("created_millis")));
-                accounts.add(Account.of(
-                        client,
-                        row.getObject("identity", UUID.class),
-                        new Credential(row.getString("secret_hash")),
-                        row.getLong("generation")));
-            }
-        }
-        return accounts;
+        return list(connection, AccessTables::accountIn, "SELECT * FROM clients");
+    }
+
+    private static Account accountIn(ResultSet row) throws SQLException {
+        ApiClient client = new ApiClient(
+                row.getString("id"),
+                row.getString("name"),
+                row.getString("workspace"),
+                List.of(row.getObject("publish", String[].class)),
+                List.of(row.getObject("subscribe", String[].class)),
+                row.getBoolean("enabled"),
+                Instant.ofEpochMilli(row.getLong("created_millis")));
+        return Account.of(
+                client,
+                row.getObject("identity", UUID.class),
+                new Credential(row.getString("secret_hash")),
+                row.getLong("generation"));
     }
 
     static List<Workspace> workspaces(Connection connection) throws SQLException {
-        List<Workspace> workspaces = new ArrayList<>();
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery("SELECT id, name FROM workspaces")) {
-            while (row.next()) {
-                workspaces.add(new Workspace(row.getString("id"), row.getString("name")));
-            }
-        }
-        return workspaces;
+        return list(
+                connection,
+                row -> new Workspace(row.getString("id"), row.getString("name")),
+                "SELECT id, name FROM workspaces");
     }
 
     static void put(Connection connection, Account account) throws SQLException {
@@ -102,15 +91,6 @@ final class AccessTables {
         }
         for (Workspace workspace : workspaces) {
             put(connection, workspace);
-        }
-    }
-
-    static void run(Connection connection, String sql, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < values.length; i++) {
-                statement.setObject(i + 1, values[i]);
-            }
-            statement.execute();
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.tagwell.engine.access;
 
-import static io.tagwell.engine.access.AccessTables.run;
+import static io.tagwell.engine.catalog.Sql.list;
+import static io.tagwell.engine.catalog.Sql.run;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,24 +29,11 @@ final class Roster {
         users.clear();
         tokens.clear();
         sessions.clear();
-        try (Statement statement = connection.createStatement()) {
-            try (ResultSet row = statement.executeQuery("SELECT * FROM users")) {
-                while (row.next()) {
-                    UserAccount account = userIn(row);
-                    users.put(account.key(), account);
-                }
-            }
-            try (ResultSet row = statement.executeQuery("SELECT * FROM tokens")) {
-                while (row.next()) {
-                    tokens.put(row.getString("secret_hash"), tokenIn(row));
-                }
-            }
-            try (ResultSet row = statement.executeQuery("SELECT * FROM sessions")) {
-                while (row.next()) {
-                    sessions.put(row.getString("secret_hash"), sessionIn(row));
-                }
-            }
-        }
+        list(connection, Roster::userIn, "SELECT * FROM users").forEach(account -> users.put(account.key(), account));
+        list(connection, row -> Map.entry(row.getString("secret_hash"), tokenIn(row)), "SELECT * FROM tokens")
+                .forEach(token -> tokens.put(token.getKey(), token.getValue()));
+        list(connection, Roster::sessionIn, "SELECT * FROM sessions")
+                .forEach(session -> sessions.put(session.secretHash(), session));
     }
 
     /** A lost change may have withdrawn what the tables still grant, and any of them may have been a sign-out. */

@@ -2,7 +2,6 @@ package io.tagwell.engine.catalog;
 
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -68,16 +67,12 @@ public record Schema(String name, List<String> steps) {
     void apply(Connection connection) throws SQLException, IOException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE IF NOT EXISTS schema_version (version INT PRIMARY KEY)");
-            int version;
-            try (ResultSet newest = statement.executeQuery("SELECT COALESCE(MAX(version), 0) FROM schema_version")) {
-                newest.next();
-                version = newest.getInt(1);
-            }
+            long version = Sql.number(connection, "SELECT MAX(version) FROM schema_version");
             if (version > steps.size()) {
                 throw new IOException("The catalog has schema version " + version
                         + ", from a newer Tagwell. This one reads up to " + steps.size() + ", and leaves it as it is");
             }
-            for (int step = version; step < steps.size(); step++) {
+            for (int step = (int) version; step < steps.size(); step++) {
                 statement.execute(steps.get(step));
                 statement.execute("INSERT INTO schema_version SELECT COUNT(*) + 1 FROM schema_version");
                 connection.commit();

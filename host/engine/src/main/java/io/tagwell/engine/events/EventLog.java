@@ -3,6 +3,7 @@ package io.tagwell.engine.events;
 import io.tagwell.api.Severity;
 import io.tagwell.engine.catalog.Catalog;
 import io.tagwell.engine.catalog.Schema;
+import io.tagwell.engine.threads.Threads;
 import io.tagwell.store.disk.OpenFiles;
 import io.tagwell.store.disk.Snapshot;
 import java.io.IOException;
@@ -47,11 +48,8 @@ public final class EventLog implements Events, AutoCloseable {
     private final EventTable table;
     private final Floods floods = new Floods();
     private final UnwrittenEvents unwritten = new UnwrittenEvents();
-    private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "event-log");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService writer =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("event-log"));
 
     // These two belong to the writer's thread.
     private boolean numbered;

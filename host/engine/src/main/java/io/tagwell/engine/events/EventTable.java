@@ -3,6 +3,7 @@ package io.tagwell.engine.events;
 import io.tagwell.api.Severity;
 import io.tagwell.api.value.Micros;
 import io.tagwell.engine.catalog.Catalog;
+import io.tagwell.engine.catalog.Sql;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -28,13 +29,7 @@ final class EventTable {
     }
 
     long newestId() throws IOException {
-        return catalog.read(connection -> {
-            try (PreparedStatement query = connection.prepareStatement("SELECT COALESCE(MAX(id), 0) FROM events");
-                    ResultSet found = query.executeQuery()) {
-                found.next();
-                return found.getLong(1);
-            }
-        });
+        return catalog.read(connection -> Sql.number(connection, "SELECT MAX(id) FROM events"));
     }
 
     /** May be repeated with the same events after a failure. */
@@ -66,31 +61,19 @@ final class EventTable {
         }
         sql.append(" ORDER BY id DESC FETCH FIRST ? ROWS ONLY");
         parameters.add(query.limit());
-        return catalog.read(connection -> {
-            try (PreparedStatement statement = connection.prepareStatement(sql.toString())) {
-                for (int i = 0; i < parameters.size(); i++) {
-                    statement.setObject(i + 1, parameters.get(i));
-                }
-                return events(statement);
-            }
-        });
+        return catalog.read(
+                connection -> Sql.list(connection, EventTable::eventIn, sql.toString(), parameters.toArray()));
     }
 
-    private static List<Event> events(PreparedStatement query) throws SQLException {
-        List<Event> events = new ArrayList<>();
-        try (ResultSet row = query.executeQuery()) {
-            while (row.next()) {
-                events.add(new Event(
-                        row.getLong("id"),
-                        Micros.toInstant(row.getLong("time_micros")),
-                        Events.Kind.valueOf(row.getString("kind")),
-                        Severity.valueOf(row.getString("severity")),
-                        row.getString("subject"),
-                        row.getString("message"),
-                        row.getLong("occurrences")));
-            }
-        }
-        return events;
+    private static Event eventIn(ResultSet row) throws SQLException {
+        return new Event(
+                row.getLong("id"),
+                Micros.toInstant(row.getLong("time_micros")),
+                Events.Kind.valueOf(row.getString("kind")),
+                Severity.valueOf(row.getString("severity")),
+                row.getString("subject"),
+                row.getString("message"),
+                row.getLong("occurrences"));
     }
 
     private static void merge(Connection connection, List<Event> events) throws SQLException {
@@ -112,20 +95,14 @@ final class EventTable {
 
     /** Two statements, since H2 would run a subquery again for each row that it deletes. */
     private static void trim(Connection connection) throws SQLException {
-        try (PreparedStatement surplus = connection.prepareStatement(
-                        "SELECT id FROM events WHERE kind = ? ORDER BY kind, id DESC OFFSET ? ROWS FETCH FIRST ROW ONLY");
-                PreparedStatement delete =
-                        connection.prepareStatement("DELETE FROM events WHERE kind = ? AND id <= ?")) {
-            for (Events.Kind kind : Events.Kind.values()) {
-                surplus.setString(1, kind.name());
-                surplus.setInt(2, KEPT_PER_KIND);
-                try (ResultSet newest = surplus.executeQuery()) {
-                    if (newest.next()) {
-                        delete.setString(1, kind.name());
-                        delete.setLong(2, newest.getLong(1));
-                        delete.executeUpdate();
-                    }
-                }
+        for (Events.Kind kind : Events.Kind.values()) {
+            long newestSurplus = Sql.number(
+                    connection,
+                    "SELECT id FROM events WHERE kind = ? ORDER BY kind, id DESC OFFSET ? ROWS FETCH FIRST ROW ONLY",
+                    kind.name(),
+                    KEPT_PER_KIND);
+            if (newestSurplus > 0) {
+                Sql.run(connection, "DELETE FROM events WHERE kind = ? AND id <= ?", kind.name(), newestSurplus);
             }
         }
     }
