@@ -143,7 +143,7 @@ record AdministratorSettings(Records before, Records after) {
     /** The value under this key in the definition that these settings name, if it needs an administrator there too. */
     private static Optional<Object> inDefinition(
             Setting<?> setting, List<Setting<?>> declared, Settings bound, Records records) {
-        if (!Records.takesBroker(declared)) {
+        if (!BrokerReferences.takesBroker(declared)) {
             return Optional.empty();
         }
         return BrokerSettings.ALL.stream()

@@ -4,6 +4,7 @@ import io.tagwell.api.Severity;
 import io.tagwell.engine.events.Actor;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.plugins.Plugins;
+import io.tagwell.engine.threads.Threads;
 import io.tagwell.runtime.settings.ProblemList;
 import io.tagwell.store.disk.Disk;
 import io.tagwell.store.disk.LocalDisk;
@@ -57,11 +58,8 @@ public final class Configuration implements AutoCloseable {
     private final ConfigFiles files;
     private final Events events;
     private final List<Consumer<ConfigSnapshot>> listeners = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "config-watcher");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService watcher =
+            Executors.newSingleThreadScheduledExecutor(Threads.named("config-watcher"));
 
     private volatile ConfigSnapshot snapshot =
             new ConfigSnapshot(HubSettings.DEFAULTS, List.of(), List.of(), false, List.of());

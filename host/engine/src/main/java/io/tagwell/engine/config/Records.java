@@ -1,12 +1,9 @@
 package io.tagwell.engine.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.tagwell.api.destination.DestinationDescriptor;
 import io.tagwell.api.mqtt.BrokerSettings;
-import io.tagwell.api.settings.Problems;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.api.source.SourceDescriptor;
 import io.tagwell.engine.plugins.Plugin;
@@ -22,9 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The records that one reading of {@code bridge.config} and the environment give. Immutable. */
@@ -134,9 +129,10 @@ final class Records {
     List<Resolved> usersOf(String broker, Section section) {
         return ids(section).stream()
                 .map(id -> resolve(section, id))
-                .filter(record -> record.plugin() == null || takesBroker(configKeys(record.plugin(), record.config())))
-                .filter(record ->
-                        brokersOf(Trees.child(record.own(), RecordKeys.CONFIG)).anyMatch(broker::equalsIgnoreCase))
+                .filter(record -> record.plugin() == null
+                        || BrokerReferences.takesBroker(configKeys(record.plugin(), record.config())))
+                .filter(record -> BrokerReferences.namesIn(Trees.child(record.own(), RecordKeys.CONFIG))
+                        .anyMatch(broker::equalsIgnoreCase))
                 .toList();
     }
 
@@ -191,12 +187,7 @@ final class Records {
     /** Where a definition's secrets are meant to go, as a record of this type that overrides nothing would have it. */
     Map<String, Object> definitionAddresses(Section section, Resolved record) {
         ObjectNode bare = Document.JSON.createObjectNode().put(RecordKeys.TYPE.key(), record.type());
-        ObjectNode config =
-                bare.putObject(RecordKeys.CONFIG).put(BrokerSettings.BROKER.key(), brokerOf(record.config()));
-        for (JsonNode entry : brokerList(record.config())) {
-            String name = brokerOf(entry);
-            config.withArrayProperty(BrokerSettings.BROKERS).add(name.isEmpty() ? entry : TextNode.valueOf(name));
-        }
+        bare.set(RecordKeys.CONFIG, BrokerReferences.only(record.config()));
         return resolve(section, record.id(), bare, new ProblemList()).addresses();
     }
 
@@ -210,16 +201,9 @@ final class Records {
                 record.putObject(Trees.keyIn(record, RecordKeys.CONFIG));
             }
         }
-        Set<String> inherited = new TreeSet<>();
-        if (Trees.child(json, RecordKeys.CONFIG) instanceof ObjectNode config) {
-            List<Setting<?>> keys = configKeys(plugin, config);
-            inherited.addAll(inherit(keys, config, RecordKeys.CONFIG, problems));
-            for (Setting<?> key : keys) {
-                if (Fields.isBrokerList(key) && key.shape() instanceof Setting.Shape.GroupList list) {
-                    inherited.addAll(inheritInList(list.members(), config, problems));
-                }
-            }
-        }
+        Set<String> inherited = Trees.child(json, RecordKeys.CONFIG) instanceof ObjectNode config
+                ? new BrokerReferences(this, problems).fillIn(configKeys(plugin, config), config)
+                : Set.of();
         JsonNode checked = json.deepCopy();
         // Metadata is the operator's own, and only a plugin knows its config's keys.
         if (Trees.child(checked, RecordKeys.METADATA.key()) instanceof ObjectNode metadata) {
@@ -230,103 +214,6 @@ final class Records {
         }
         BoundSettings bound = SettingsBinder.bind(declared, checked, "", problems);
         return new Resolved(id, plugin, declared, own, json, bound, inherited, problems);
-    }
-
-    /** As {@link #inherit} for each entry of {@code Brokers}, where a name alone stands for that definition. */
-    private Set<String> inheritInList(List<Setting<?>> keys, ObjectNode config, Problems problems) {
-        Set<String> inheritedSecrets = new TreeSet<>();
-        ArrayNode entries = brokerList(config);
-        config.set(Trees.keyIn(config, BrokerSettings.BROKERS), entries);
-        for (int i = 0; i < entries.size(); i++) {
-            if (entries.get(i).isTextual()) {
-                entries.set(i, entries.objectNode().set(BrokerSettings.BROKER.key(), entries.get(i)));
-            }
-            String place = Names.join(BrokerSettings.BROKERS, Integer.toString(i));
-            if (entries.get(i) instanceof ObjectNode entry) {
-                inherit(keys, entry, Names.join(RecordKeys.CONFIG, place), problems)
-                        .forEach(key -> inheritedSecrets.add(Names.join(place, key)));
-            }
-        }
-
-        return inheritedSecrets;
-    }
-
-    /** Fills in what the named definition gives, and tells which secrets came from it. */
-    private Set<String> inherit(List<Setting<?>> keys, ObjectNode config, String place, Problems problems) {
-        String name = brokerOf(config);
-        String key = Trees.keyIn(config, BrokerSettings.BROKER.key());
-        String path = Names.join(place, BrokerSettings.BROKER.key());
-        if (name.isEmpty() || !takesBroker(keys)) {
-            return Set.of();
-        } else if (name.equalsIgnoreCase(BrokerSettings.BUILT_IN)) {
-            config.put(key, BrokerSettings.BUILT_IN);
-            return Set.of();
-        }
-        String known = brokerNamed(name).orElse(null);
-        if (known == null) {
-            List<String> names = Trees.plus(ids(Section.BROKERS), BrokerSettings.BUILT_IN);
-            problems.error(path, Names.unknown("broker definition " + name, name, names));
-            return Set.of();
-        }
-        config.put(key, known);
-        Resolved definition = resolve(Section.BROKERS, known);
-        if (definition.problems().hasErrors()) {
-            problems.error(
-                    path,
-                    "The definition " + known + " is faulty: "
-                            + definition.problems().errorText());
-            return Set.of();
-        }
-        Set<String> inheritedSecrets = new TreeSet<>();
-        for (Setting<?> setting : BrokerSettings.ALL) {
-            JsonNode value = Trees.child(definition.json(), setting.key());
-            if (!Trees.isAbsent(value) && declares(keys, setting) && !gives(config, setting)) {
-                config.set(Trees.keyIn(config, setting.key()), value);
-                if (setting.is(Setting.Trait.SECRET) && !value.asText().isEmpty()) {
-                    inheritedSecrets.add(setting.key());
-                }
-            }
-        }
-        return inheritedSecrets;
-    }
-
-    /** Empty text switches a definition's credentials off. For any other key it is a field left blank. */
-    private static boolean gives(JsonNode config, Setting<?> setting) {
-        JsonNode value = Trees.child(config, setting.key());
-        boolean credential = setting.is(Setting.Trait.SECRET)
-                || List.of(BrokerSettings.USERNAME, BrokerSettings.CLIENT_CERTIFICATE)
-                        .contains(setting);
-        return !Trees.isAbsent(value)
-                && (credential || !value.isTextual() || !value.asText().isBlank());
-    }
-
-    /** As in any list, one entry may stand without its brackets. */
-    private static ArrayNode brokerList(JsonNode config) {
-        JsonNode given = Trees.child(config, BrokerSettings.BROKERS);
-        if (given instanceof ArrayNode entries) {
-            return entries;
-        }
-        ArrayNode entries = Document.JSON.createArrayNode();
-        return Trees.isAbsent(given) ? entries : entries.add(given);
-    }
-
-    private static Stream<String> brokersOf(JsonNode config) {
-        return Stream.concat(Stream.of(config), brokerList(config).valueStream())
-                .map(entry -> entry.isTextual() ? entry.asText().strip() : brokerOf(entry));
-    }
-
-    private static String brokerOf(JsonNode config) {
-        return Trees.child(config, BrokerSettings.BROKER.key()).asText("").strip();
-    }
-
-    /** A key that is merely called Broker is not enough: a plugin for another kind of broker may have its own. */
-    static boolean takesBroker(List<Setting<?>> keys) {
-        return keys.contains(BrokerSettings.BROKER)
-                || (declares(keys, BrokerSettings.BROKER) && declares(keys, BrokerSettings.MQTT_VERSION));
-    }
-
-    private static boolean declares(List<Setting<?>> keys, Setting<?> setting) {
-        return keys.stream().anyMatch(known -> known.key().equals(setting.key()));
     }
 
     private static List<Setting<?>> configKeys(@Nullable Plugin<?, ?> plugin, JsonNode config) {

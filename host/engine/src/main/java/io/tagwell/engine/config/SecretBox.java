@@ -12,6 +12,7 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import javax.crypto.Cipher;
@@ -55,6 +56,16 @@ final class SecretBox {
             throw ConfigFile.mendFirst(e.in(ConfigFile.SECRET_KEY));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("Every Java has AES-GCM", e);
+        }
+    }
+
+    /** Puts the encrypted form in place of the secret at each of these paths. */
+    void encryptAll(Collection<List<String>> paths, JsonNode record) throws IOException {
+        for (List<String> path : paths) {
+            Trees.put(
+                    record,
+                    path,
+                    TextNode.valueOf(encrypt(Trees.at(record, path).asText())));
         }
     }
 

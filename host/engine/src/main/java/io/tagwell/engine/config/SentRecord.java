@@ -2,7 +2,6 @@ package io.tagwell.engine.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.tagwell.api.mqtt.BrokerSettings;
 import io.tagwell.api.settings.Setting;
 import io.tagwell.runtime.settings.BoundSettings;
@@ -45,7 +44,7 @@ final class SentRecord {
     void fillIn(List<Setting<?>> declared, JsonNode stored) {
         Fields.secretTexts(declared, record).forEach((path, value) -> {
             if (SecretBox.isEncrypted(value.asText())) {
-                problems.error(Trees.text(path), "Give the secret itself, not its encrypted form");
+                problems.error(Trees.text(path), SentSecrets.ENCRYPTED);
             } else if (!isMask(value)) {
                 given.add(path);
             }
@@ -54,7 +53,7 @@ final class SentRecord {
             if (isMask(value) && overrides.owner(Trees.text(path)).isEmpty()) {
                 JsonNode kept = Trees.at(stored, path);
                 if (Trees.isAbsent(kept)) {
-                    problems.error(Trees.text(path), "Nothing is stored behind this mask: give the value");
+                    problems.error(Trees.text(path), SentSecrets.EMPTY_MASK);
                 } else {
                     Trees.put(record, path, kept.deepCopy());
                 }
@@ -86,15 +85,9 @@ final class SentRecord {
             if (!moved || given.contains(path)) {
                 continue;
             }
-            overrides.owner(Trees.text(path)).ifPresent(variable -> {
-                throw new ConfigException.Conflict("An address or TLS setting changed, which needs "
-                        + Trees.text(path) + " again, but that is set by the environment variable " + variable
-                        + ". Make this change in the file");
-            });
+            SentSecrets.refuseIfOwned(Trees.text(path), overrides);
             if (!isMask(Trees.at(record, path))) {
-                problems.error(
-                        Trees.text(path),
-                        "An address or TLS setting changed, so give this secret again, or null to remove it");
+                problems.error(Trees.text(path), SentSecrets.GIVE_AGAIN);
             }
         }
         if (isRedirected(section, now, after)) {
@@ -129,12 +122,7 @@ final class SentRecord {
     /** The record for the file. */
     ObjectNode encrypted(SecretBox box) throws IOException {
         ObjectNode copy = record.deepCopy();
-        for (List<String> path : given) {
-            Trees.put(
-                    copy,
-                    path,
-                    TextNode.valueOf(box.encrypt(Trees.at(copy, path).asText())));
-        }
+        box.encryptAll(given, copy);
         return copy;
     }
 

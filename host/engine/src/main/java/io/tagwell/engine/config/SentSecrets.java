@@ -2,7 +2,6 @@ package io.tagwell.engine.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.tagwell.runtime.settings.BoundSettings;
 import io.tagwell.runtime.settings.Problem;
 import java.io.IOException;
@@ -12,6 +11,11 @@ import java.util.Map;
 
 /** The secrets in a change of the hub's settings: what {@link SentRecord} is to a record. */
 final class SentSecrets {
+    static final String GIVE_AGAIN =
+            "An address or TLS setting changed, so give this secret again, or null to remove it";
+    static final String EMPTY_MASK = "Nothing is stored behind this mask: give the value";
+    static final String ENCRYPTED = "Give the secret itself, not its encrypted form";
+
     private final List<List<String>> given = new ArrayList<>();
     private final List<Problem> errors = new ArrayList<>();
 
@@ -21,10 +25,10 @@ final class SentSecrets {
             if (value.asText().equals(BoundSettings.MASK)) {
                 Trees.remove(patch, path);
                 if (Trees.isAbsent(Trees.at(view, path))) {
-                    refuse(path, "Nothing is stored behind this mask: give the value");
+                    refuse(path, EMPTY_MASK);
                 }
             } else if (SecretBox.isEncrypted(value.asText())) {
-                refuse(path, "Give the secret itself, not its encrypted form");
+                refuse(path, ENCRYPTED);
             } else {
                 given.add(path);
             }
@@ -37,15 +41,20 @@ final class SentSecrets {
             String name = Trees.text(path);
             if (given.stream().map(Trees::text).noneMatch(name::equalsIgnoreCase)
                     && !addresses(before, path.get(0)).equals(addresses(after, path.get(0)))) {
-                overrides.owner(name).ifPresent(variable -> {
-                    throw new ConfigException.Conflict("An address or TLS setting changed, which needs " + name
-                            + " again, but that is set by the environment variable " + variable
-                            + ". Make this change in the file");
-                });
-                refuse(path, "An address or TLS setting changed, so give this secret again, or null to remove it");
+                refuseIfOwned(name, overrides);
+                refuse(path, GIVE_AGAIN);
             }
         }
         return errors;
+    }
+
+    /** For a secret whose address has changed: no request can give one that the environment owns. */
+    static void refuseIfOwned(String path, Overrides overrides) {
+        overrides.owner(path).ifPresent(variable -> {
+            throw new ConfigException.Conflict("An address or TLS setting changed, which needs " + path
+                    + " again, but that is set by the environment variable " + variable
+                    + ". Make this change in the file");
+        });
     }
 
     private static Map<String, Object> addresses(SettingsInForce settings, String section) {
@@ -59,11 +68,6 @@ final class SentSecrets {
     }
 
     void encryptIn(ObjectNode root, SecretBox box) throws IOException {
-        for (List<String> path : given) {
-            Trees.put(
-                    root,
-                    path,
-                    TextNode.valueOf(box.encrypt(Trees.at(root, path).asText())));
-        }
+        box.encryptAll(given, root);
     }
 }
