@@ -11,6 +11,7 @@ import io.tagwell.engine.records.Origin;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -88,6 +89,29 @@ class IntakeTest extends WithRig {
         rig.pass(Duration.ofMinutes(2));
         assertThat(device.publish("b", "3", 1).last(ServerPacket.Answer.class).reason())
                 .isEqualTo(Reason.SUCCESS);
+    }
+
+    @Test
+    void aClientMayPublishASecondsWorthOfMessagesAtOnceHoweverOftenItConnects() {
+        rig.configure(Rig.OPEN_TO_ALL + ", \"Limits\": {\"MaxMessagesPerSecond\": 3}", 0);
+        rig.stopClock();
+        Device device = v5("device").connect();
+        Function<Integer, Object> answer = n ->
+                device.publish("a", "" + n, 1).last(ServerPacket.Answer.class).reason();
+
+        assertThat(Stream.of(1, 2, 3, 4).map(answer))
+                .containsExactly(Reason.SUCCESS, Reason.SUCCESS, Reason.SUCCESS, Reason.QUOTA_EXCEEDED);
+        device.disconnect();
+        device.connect();
+        assertThat(answer.apply(5)).isEqualTo(Reason.QUOTA_EXCEEDED);
+        assertThat(v5("other")
+                        .connect()
+                        .publish("b", "1", 1)
+                        .last(ServerPacket.Answer.class)
+                        .reason())
+                .isEqualTo(Reason.SUCCESS);
+        rig.pass(Duration.ofMillis(400));
+        assertThat(Stream.of(6, 7).map(answer)).containsExactly(Reason.SUCCESS, Reason.QUOTA_EXCEEDED);
     }
 
     @Test

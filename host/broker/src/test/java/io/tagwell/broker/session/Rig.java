@@ -54,12 +54,13 @@ final class Rig implements AutoCloseable {
     private final List<Device> devices = new ArrayList<>();
     private final Clock clock;
     private volatile Duration ahead = Duration.ZERO;
+    private volatile Instant stoppedAt;
     private BlockingQueue<Runnable> loop;
     private HubSettings settings;
 
     Rig(long seed, Path home) throws IOException {
         disk = new SimulatedDisk(seed);
-        InstantSource time = () -> Instant.now().plus(ahead);
+        InstantSource time = () -> (stoppedAt != null ? stoppedAt : Instant.now()).plus(ahead);
         clock = time.withZone(ZoneOffset.UTC);
         settings = settings(OPEN_TO_ALL, 0);
         access = Access.open(home, new LocalDisk(), settings, this::record, clock);
@@ -180,6 +181,11 @@ final class Rig implements AutoCloseable {
         tick(10);
         settle();
         settle();
+    }
+
+    /** From now on only {@link #pass} moves the broker's time. */
+    void stopClock() {
+        stoppedAt = Instant.now();
     }
 
     void tick(int times) {

@@ -247,6 +247,25 @@ class TransferTest {
     }
 
     @Test
+    void aWideTableTakes10000SeriesAndNoMore() throws IOException {
+        rig.publish(
+                "wide",
+                IntStream.range(0, 10_001)
+                        .mapToObj(n -> "\"f" + n + "\":1")
+                        .collect(Collectors.joining(",", "{", "}")));
+        List<Series> series = rig.engine.series().topic("wide").series();
+        Export tooWide = new Export(rig.engine.historian(), series, Long.MIN_VALUE, Long.MAX_VALUE);
+        Export widest = new Export(rig.engine.historian(), series.subList(1, 10_001), Long.MIN_VALUE, Long.MAX_VALUE);
+
+        assertThat(tooWide.obstacleToWide()).hasValue("The limit is 10,000 series in a wide table.");
+        assertThat(widest.obstacleToWide()).isEmpty();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        widest.writeWide(Export.Format.CSV, out);
+        assertThat(out.toString(UTF_8).lines().map(line -> line.split(",", -1).length))
+                .containsExactly(10_001, 10_001);
+    }
+
+    @Test
     void aVersionThatWasCorrectedDoesNotShapeAWideTable() throws IOException {
         load("oven", "time,a\n2024-01-31,Shutdown");
         load("oven", "time,a\n2024-01-31,1.5");

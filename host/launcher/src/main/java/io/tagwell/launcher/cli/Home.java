@@ -1,5 +1,6 @@
 package io.tagwell.launcher.cli;
 
+import io.tagwell.launcher.deploy.Durable;
 import io.tagwell.launcher.text.Causes;
 import java.io.Closeable;
 import java.io.IOException;
@@ -73,11 +74,12 @@ record Home(Path root) {
 
     private void prepare() throws IOException {
         if (!Files.isDirectory(root)) {
-            Files.createDirectories(root);
+            Durable.createFolders(root);
         }
         for (Path folder : List.of(data(), deploy(), logs(), root.resolve("config"))) {
             if (!Files.isDirectory(folder)) {
                 makeFolder(folder);
+                Durable.sync(root);
             }
         }
         // A run by root leaves files that the usual user cannot write, and the log would fail in silence.

@@ -72,7 +72,7 @@ final class DeployFolder {
 
     /** Puts a copy of the file in place in one step, without its being reported as a change. */
     void put(String name, Path source) throws IOException {
-        Files.createDirectories(folder);
+        Durable.createFolders(folder);
         Path hidden = file(".upload");
         try {
             Files.copy(source, hidden, StandardCopyOption.REPLACE_EXISTING);

@@ -23,8 +23,23 @@ public final class Durable {
         syncFolderOf(to);
     }
 
+    /** Creates the folder and its parents. One that is there may be from a process that was killed before its sync. */
+    public static Path createFolders(Path folder) throws IOException {
+        Path parent = folder.toAbsolutePath().getParent();
+        if (parent != null && !Files.isDirectory(parent)) {
+            createFolders(parent);
+        }
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        if (parent != null && Files.isWritable(parent) && Files.isReadable(parent)) {
+            sync(parent);
+        }
+        return folder;
+    }
+
     static void create(Path file) throws IOException {
-        Files.write(file, new byte[0]);
+        sync(Files.write(file, new byte[0]));
         syncFolderOf(file);
     }
 

@@ -24,8 +24,9 @@ final class PluginStore {
     private long lastAcceptedMillis;
 
     PluginStore(Path folder) throws IOException {
-        accepted = Files.createDirectories(folder.resolve("accepted"));
-        stopped = Files.createDirectories(folder.resolve("stopped"));
+        Durable.createFolders(folder);
+        accepted = Durable.createFolders(folder.resolve("accepted"));
+        stopped = Durable.createFolders(folder.resolve("stopped"));
         incoming = Files.createDirectories(folder.resolve("incoming"));
         for (Path leftOver : list(incoming)) {
             Files.delete(leftOver);

@@ -117,7 +117,7 @@ public final class Migration {
         if (holds(file, content)) {
             report.done(target + " is there already.");
         } else {
-            Path folder = Files.createDirectories(requireNonNull(file.getParent()));
+            Path folder = Durable.createFolders(requireNonNull(file.getParent()));
             // A temporary file is its owner's alone, as one with passwords must be.
             Path written = Files.write(Files.createTempFile(folder, ".migrating", ".tmp"), content);
             Durable.move(written, file);
