@@ -1,7 +1,5 @@
 package io.tagwell.engine.delivery.store;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tagwell.api.destination.DataType;
 import io.tagwell.api.destination.RowKind;
 import io.tagwell.api.value.Value;
@@ -54,11 +52,18 @@ public final class StoredRows {
                 in.flag(),
                 switch (in.u8()) {
                     case NO_SCHEMA -> null;
-                    case SAME_SCHEMA -> requireNonNull(before).schema();
+                    case SAME_SCHEMA -> schemaOf(before);
                     default -> readSchema(in);
                 },
                 readCells(in),
                 in.bytes());
+    }
+
+    private static @Nullable TypedSchema schemaOf(@Nullable RowContent before) {
+        if (before == null) {
+            throw new IllegalStateException("A stored row has the schema of the row before it, and there is none");
+        }
+        return before.schema();
     }
 
     private static void write(TypedSchema schema, BinaryWriter out) {
@@ -73,12 +78,11 @@ public final class StoredRows {
 
     private static TypedSchema readSchema(BinaryReader in) {
         List<TypedColumn> columns = new ArrayList<>();
-        for (int count = in.smallVarint(); columns.size() < count; ) {
+        for (int count = in.count(); columns.size() < count; ) {
             String name = in.text();
             String property = in.text();
-            List<String> path = IntStream.range(0, in.smallVarint())
-                    .mapToObj(unused -> in.text())
-                    .toList();
+            List<String> path =
+                    IntStream.range(0, in.count()).mapToObj(unused -> in.text()).toList();
             int depth = in.smallVarint();
             String type = in.text();
             columns.add(new TypedColumn(
@@ -98,7 +102,7 @@ public final class StoredRows {
     }
 
     public static Cells readCells(BinaryReader in) {
-        Cells cells = Cells.ofSize(in.smallVarint());
+        Cells cells = Cells.ofSize(in.count());
         long time = 0;
         for (int cell = 0; cell < cells.size(); cell++) {
             String field = in.text();

@@ -51,7 +51,7 @@ public record SubscriptionRecord(
         return out.toBytes();
     }
 
-    private static SubscriptionRecord decode(byte[] bytes) {
+    static SubscriptionRecord decode(byte[] bytes) {
         BinaryReader in = new BinaryReader(bytes).expectVersion(VERSION, "subscription");
         return new SubscriptionRecord(
                 in.text(),
@@ -61,10 +61,10 @@ public record SubscriptionRecord(
                 in.flag(),
                 in.varint(),
                 in.flag() ? new Span(in.int64(), in.int64()) : null,
-                IntStream.range(0, in.smallVarint())
+                IntStream.range(0, in.count())
                         .mapToObj(unused -> LaneRecord.read(in))
                         .toList(),
-                IntStream.range(0, in.smallVarint())
+                IntStream.range(0, in.count())
                         .mapToObj(unused -> BackfillJob.read(in))
                         .toList());
     }
