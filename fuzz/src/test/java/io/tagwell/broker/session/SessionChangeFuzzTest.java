@@ -19,7 +19,9 @@ class SessionChangeFuzzTest {
                 HEAD + "02 05 3c 01",
                 HEAD + "04 01 03612f23 01 00 00 00 00 00 00 00",
                 HEAD + "05 01 0123",
-                HEAD + "07 00 00 00 00 00 00 00 00 00 00 00 00");
+                HEAD + "07 00 00 00 00 00 00 00 00 00 00 00 00",
+                // A will with QoS 99.
+                HEAD + "01 05 016f 01 3c 01 0174 0170 63");
     }
 
     @MethodSource("seeds")

@@ -18,6 +18,9 @@ public enum Qos implements Spelled {
     }
 
     public static Qos of(int level) {
+        if (level < 0 || level >= BY_LEVEL.length) {
+            throw new IllegalArgumentException("A QoS is 0, 1 or 2, not " + level);
+        }
         return BY_LEVEL[level];
     }
 
