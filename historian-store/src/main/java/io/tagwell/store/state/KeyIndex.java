@@ -67,15 +67,16 @@ final class KeyIndex {
         }
     }
 
-    synchronized List<String> keys(String prefix, String after, int limit) {
-        // An empty "after" asks for the start, which may be the empty key.
-        boolean fromPrefix = after.isEmpty() || after.compareTo(prefix) < 0;
+    /** Starts at {@code from}, and ends with the key whose value reaches so many bytes in all. */
+    synchronized List<String> keys(String prefix, String from, int limit, long maxBytes) {
         List<String> keys = new ArrayList<>();
-        for (String key : byKey.tailMap(fromPrefix ? prefix : after, fromPrefix).keySet()) {
-            if (keys.size() >= limit || !key.startsWith(prefix)) {
+        long bytes = 0;
+        for (StoredValue value : byKey.tailMap(from).values()) {
+            if (keys.size() >= limit || bytes >= maxBytes || !value.key().startsWith(prefix)) {
                 break;
             }
-            keys.add(key);
+            keys.add(value.key());
+            bytes += value.length();
         }
         return keys;
     }

@@ -30,6 +30,7 @@ public final class LogStateStore implements StateStore {
     private static final Logger LOG = LoggerFactory.getLogger(LogStateStore.class);
     private static final int SEGMENT_BYTES = 8 << 20;
     private static final int READ_AT_ONCE = 1024;
+    private static final int BYTES_AT_ONCE = 1 << 20;
 
     private record Commit(List<Change> steps, boolean onlyDeletes, CompletableFuture<@Nullable Void> done) {}
 
@@ -90,19 +91,22 @@ public final class LogStateStore implements StateStore {
 
     @Override
     public List<String> keys(String prefix, String after, int limit) {
-        return state.index().keys(prefix, after, limit);
+        // An empty "after" asks for the start, which may be the empty key.
+        String from = after.isEmpty() || after.compareTo(prefix) < 0 ? prefix : after + Character.MIN_VALUE;
+        return state.index().keys(prefix, from, limit, Long.MAX_VALUE);
     }
 
     @Override
     public void forEach(String prefix, BiConsumer<String, byte[]> visitor) throws IOException {
-        List<String> keys = keys(prefix, "", READ_AT_ONCE);
+        KeyIndex index = state.index();
+        List<String> keys = index.keys(prefix, prefix, READ_AT_ONCE, BYTES_AT_ONCE);
         while (!keys.isEmpty()) {
             Map<String, byte[]> found = state.getUnmoved(keys);
             for (String key : keys) {
                 Optional<byte[]> value = found.containsKey(key) ? Optional.of(found.get(key)) : get(key);
                 value.ifPresent(bytes -> visitor.accept(key, bytes));
             }
-            keys = keys.size() < READ_AT_ONCE ? List.of() : keys(prefix, keys.get(keys.size() - 1), READ_AT_ONCE);
+            keys = index.keys(prefix, keys.get(keys.size() - 1) + Character.MIN_VALUE, READ_AT_ONCE, BYTES_AT_ONCE);
         }
     }
 

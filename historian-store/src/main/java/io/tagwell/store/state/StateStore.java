@@ -18,7 +18,10 @@ public interface StateStore extends Closeable {
         return keys(prefix, "", Integer.MAX_VALUE);
     }
 
-    /** Gives each key that starts with the prefix, in order, with its value. Far quicker than a get for each. */
+    /**
+     * Gives each key that starts with the prefix, in order, with its value. Far quicker than a get for each, and
+     * it holds a mebibyte and one more value at most.
+     */
     void forEach(String prefix, BiConsumer<String, byte[]> visitor) throws IOException;
 
     /** The total size of the values whose keys start with the prefix. Takes time in their number. */

@@ -183,4 +183,18 @@ class StateStoreTest {
         rig.store.forEach("b/", (key, value) -> values.add(new String(value, UTF_8)));
         assertThat(values).isEqualTo(keys);
     }
+
+    @Test
+    void forEachReadsLargeValuesOneByOne() throws IOException {
+        int size = 2 << 20;
+        for (int i = 0; i < 3; i++) {
+            rig.store.commit(new Changes().put("large/" + i, new byte[size]));
+        }
+
+        List<Long> read = new ArrayList<>();
+        long before = rig.disk.bytesRead();
+        rig.store.forEach("large/", (key, value) -> read.add((rig.disk.bytesRead() - before) / size));
+
+        assertThat(read).containsExactly(1L, 2L, 3L);
+    }
 }

@@ -261,11 +261,13 @@ public final class CurrentValues {
                 bytes = 0;
             }
         }
+        // The topics leave these values out, since a start could not hold them all in memory.
+        spilled.flushNow();
         store.commit(changes.put(
                 SEQUENCE_KEY, new BinaryWriter().u8(VERSION).varint(applied).toBytes()));
     }
 
-    private static byte[] encode(Topic topic) {
+    private byte[] encode(Topic topic) {
         BinaryWriter out = new BinaryWriter().u8(VERSION).int64(topic.fingerprint);
         Deletion deletion = topic.deletion;
         out.flag(deletion != null);
@@ -273,8 +275,8 @@ public final class CurrentValues {
             out.varint(deletion.sequence()).int64(deletion.atMicros()).flag(deletion.purged());
         }
         for (Series series : topic.series()) {
-            CurrentValue value = series.current;
-            if (value != null && !SpilledValues.isSpilled(value)) {
+            CurrentValue value = spilled.forCheckpoint(series);
+            if (value != null) {
                 value.write(out.varint(series.id()));
             }
         }

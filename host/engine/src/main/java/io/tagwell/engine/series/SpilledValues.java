@@ -91,6 +91,25 @@ final class SpilledValues {
         }
     }
 
+    /** Null if the series has no value, or one that is here or on its way here. */
+    @Nullable
+    CurrentValue forCheckpoint(Series series) {
+        CurrentValue value = series.current;
+        if (value != null && ValueBudget.costOf(value.value()) > 0) {
+            synchronized (this) {
+                value = toWrite.contains(series) ? null : series.current;
+            }
+        }
+        return value == null || isSpilled(value) ? null : value;
+    }
+
+    /** Unlike {@link #flush}, it does not wait out an earlier failure. */
+    synchronized void flushNow() throws IOException {
+        while (!toWrite.isEmpty()) {
+            commitSome();
+        }
+    }
+
     /** If this fails the values stay in memory, and a later call tries again. */
     synchronized void flush() throws IOException {
         while ((!toWrite.isEmpty() || !toDelete.isEmpty()) && retry.passed()) {

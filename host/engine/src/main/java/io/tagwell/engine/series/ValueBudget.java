@@ -20,7 +20,7 @@ public final class ValueBudget {
         return cost == 0 || used <= limit;
     }
 
-    private static int costOf(Value value) {
+    static int costOf(Value value) {
         int weight = value.weight();
         return weight > SHORT_BYTES ? weight : 0;
     }
