@@ -139,7 +139,7 @@ final class Outlet {
             for (BoundSubscription subscription : binding.subscriptions()) {
                 flow(subscription.name()).orElseThrow().describeAtStart();
             }
-            Pump started = new Pump(hub, this, binding, secretsOf(binding));
+            Pump started = new Pump(around, this, binding, secretsOf(binding));
             pump = started;
             started.start();
         }

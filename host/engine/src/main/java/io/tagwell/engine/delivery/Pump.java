@@ -13,8 +13,10 @@ import io.tagwell.api.destination.WriteResult;
 import io.tagwell.engine.config.DestinationConfig;
 import io.tagwell.engine.context.HubServices;
 import io.tagwell.engine.context.StoredPluginState;
+import io.tagwell.engine.delivery.lanes.BatchPace;
 import io.tagwell.engine.delivery.lanes.Chunk;
 import io.tagwell.engine.delivery.lanes.SubscriptionFlow;
+import io.tagwell.engine.delivery.lanes.Surroundings;
 import io.tagwell.engine.plugins.Condition;
 import io.tagwell.engine.plugins.PluginFailure;
 import io.tagwell.engine.plugins.PluginThread;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +47,7 @@ final class Pump extends Supervisor {
     private record Write(Tap tap, Chunk chunk, CompletableFuture<WriteResult> result) {}
 
     private final HubServices hub;
+    private final BatchPace pace;
     private final Outlet outlet;
     private final DestinationConfig.Binding binding;
     private final Secrets secrets;
@@ -51,9 +55,10 @@ final class Pump extends Supervisor {
     /** When stopping: the subscriptions that have left the configuration, which may first send what they owe. */
     private volatile Predicate<SubscriptionFlow> finishing = flow -> false;
 
-    Pump(HubServices hub, Outlet outlet, DestinationConfig.Binding binding, Secrets secrets) {
+    Pump(Surroundings around, Outlet outlet, DestinationConfig.Binding binding, Secrets secrets) {
         super("destination-" + outlet.id(), binding.factory(), outlet.condition(), secrets);
-        this.hub = hub;
+        this.hub = around.hub();
+        this.pace = around.pace();
         this.outlet = outlet;
         this.binding = binding;
         this.secrets = secrets;
@@ -172,6 +177,10 @@ final class Pump extends Supervisor {
                     succeeded();
                 }
                 proven = true;
+                if (inFlight.isEmpty() && write.chunk().caughtUp()) {
+                    // Not sleep, which each new message ends.
+                    LockSupport.parkNanos(pace.takeTurn().toNanos());
+                }
                 oldestDue = Deadline.in(options.writeTimeout());
             }
             if (!inFlight.isEmpty() && oldestDue.passed()) {

@@ -39,6 +39,7 @@ public final class Chunk {
     /** The size of the large items that it completes, while it has their rows. */
     long largeBytes;
 
+    boolean caughtUp;
     State state = State.SENT;
     int refusedRows;
 
@@ -49,6 +50,11 @@ public final class Chunk {
 
     public Lane lane() {
         return reader.lane;
+    }
+
+    /** Whether it took all that the live lane had. */
+    public boolean caughtUp() {
+        return caughtUp;
     }
 
     public List<PlacedRow> rows() {

@@ -13,6 +13,7 @@ public final class Surroundings {
     private final HubServices hub;
     private final Historian historian;
     private final InFlightBudget inFlight;
+    private final BatchPace pace = new BatchPace(System::nanoTime);
     private final Set<ModelWatch> watches = ConcurrentHashMap.newKeySet();
 
     public Surroundings(HubServices hub, Historian historian, long heapBytes) {
@@ -36,6 +37,10 @@ public final class Surroundings {
 
     InFlightBudget inFlight() {
         return inFlight;
+    }
+
+    public BatchPace pace() {
+        return pace;
     }
 
     Set<ModelWatch> watches() {
