@@ -22,13 +22,13 @@ final class BrokerContest {
         for (String name : List.of(MOSQUITTO, MOSQUITTO_NO_DELAY)) {
             try (Mosquitto broker = mosquitto(run, name.equals(MOSQUITTO_NO_DELAY));
                     Relayed relayed = new Relayed(broker.port())) {
-                run.race(name, relayed, Publishers.COUNT, 0.15, Disk.FAST);
+                run.race(name, relayed, Publishers.COUNT, 0.15, 1, Disk.FAST);
             }
         }
         try (Hub hub = Hub.create()) {
             hub.settings(Load.OPEN_BROKER).start();
             try (Stored stored = new Stored(hub)) {
-                run.race(Report.TAGWELL, stored, Publishers.COUNT, 2, Disk.FAST, Disk.SLOW);
+                run.race(Report.TAGWELL, stored, Publishers.COUNT, 2, 1, Disk.FAST, Disk.SLOW);
             }
             Latency.measure(run, hub);
         }

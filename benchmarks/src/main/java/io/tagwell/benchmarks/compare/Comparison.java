@@ -12,7 +12,7 @@ public final class Comparison {
     private static final String USAGE = """
             Usage: benchmarks/compare [--runs N] [--seconds S] [--into DIR] [broker|postgres|history|scale]...
               --runs     3 by default. With 0, the saved results are only written up again.
-              --seconds  how long each rate is timed, 3 by default. Warm-ups and backlogs follow it.
+              --seconds  how long each rate is timed, 5 by default. Warm-ups and backlogs follow it.
               --into     another folder than the checkout for the README, docs/performance.md and docs/figures
             """;
 
@@ -31,7 +31,7 @@ public final class Comparison {
         contests.put(Scaling.NAME, Scaling::hold);
         Arguments arguments = new Arguments(args);
         int runs = arguments.take("--runs").map(Integer::parseInt).orElse(3);
-        double seconds = arguments.take("--seconds").map(Double::parseDouble).orElse(3.0);
+        double seconds = arguments.take("--seconds").map(Double::parseDouble).orElse(5.0);
         Path root = arguments.take("--into").map(Path::of).orElse(Distribution.CHECKOUT);
         if (!contests.keySet().containsAll(arguments.rest())) {
             System.err.print(USAGE);

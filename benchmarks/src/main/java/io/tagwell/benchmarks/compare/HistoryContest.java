@@ -19,6 +19,9 @@ final class HistoryContest {
     private static final Readings READINGS = new Readings("plant", 1000);
     private static final int SAMPLES = Readings.FIELDS.size();
 
+    /** Long enough for the stores' compactions to count. */
+    private static final int TIMED = 3;
+
     private HistoryContest() {}
 
     static void hold(Run run) throws Exception {
@@ -27,16 +30,16 @@ final class HistoryContest {
         for (Disk disk : Disk.values()) {
             try (InfluxDb influx = InfluxDb.start(run.scratch, "wal-fsync-delay = \"" + disk.addedMicros + "us\"")) {
                 run.versions.put(INFLUX, influx.version());
-                run.race(INFLUX, new InfluxFeed(influx), SAMPLES, 0.4, disk);
+                run.race(INFLUX, new InfluxFeed(influx), SAMPLES, 0.4, TIMED, disk);
             }
         }
         try (QuestDb quest = QuestDb.start(run.scratch, "cairo.commit.mode=sync")) {
             run.versions.put(QUEST, quest.version());
-            run.race(QUEST, new QuestFeed(quest), SAMPLES, 1.5, Disk.FAST, Disk.SLOW);
+            run.race(QUEST, new QuestFeed(quest), SAMPLES, 1.5, TIMED, Disk.FAST, Disk.SLOW);
         }
         try (Hub hub = Hub.create()) {
             hub.settings(Load.OPEN_BROKER).start();
-            run.race(Report.TAGWELL, new HubFeed(hub, READINGS), SAMPLES, 1.5, Disk.FAST, Disk.SLOW);
+            run.race(Report.TAGWELL, new HubFeed(hub, READINGS), SAMPLES, 1.5, TIMED, Disk.FAST, Disk.SLOW);
         }
     }
 

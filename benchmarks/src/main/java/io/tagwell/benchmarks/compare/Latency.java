@@ -38,14 +38,14 @@ final class Latency {
     static void measure(Run run, Hub hub) throws Exception {
         seal(hub);
         // The hub has only met a flood so far, and a trickle takes other paths.
-        send(hub, "latency/warm", (int) (0.5 * run.seconds * PER_SECOND));
+        send(hub, "latency/warm", (int) (2 * run.seconds * PER_SECOND));
         try {
             for (Disk disk : Disk.values()) {
                 disk.use();
                 add(run, disk.of(SYNC), bareSyncs(run));
                 // So that this process does not pause while it keeps time.
                 System.gc();
-                send(hub, "latency/" + disk, (int) (1.5 * run.seconds * PER_SECOND))
+                send(hub, "latency/" + disk, (int) (2 * run.seconds * PER_SECOND))
                         .forEach((what, nanos) -> add(run, disk.of(what), nanos));
             }
         } finally {

@@ -38,7 +38,7 @@ final class PostgresContest {
                 run.versions.put("Node-RED", flow.version());
                 run.versions.put("PostgreSQL", table.version());
                 table.awaitFlow();
-                run.race(NODE_RED, table, Publishers.COUNT, 1, Disk.FAST, Disk.SLOW);
+                run.race(NODE_RED, table, Publishers.COUNT, 1, 1, Disk.FAST, Disk.SLOW);
             }
             // Or the other's table would be vacuumed in the hub's time.
             server.execute(database, "DROP TABLE readings", "CHECKPOINT");
@@ -54,7 +54,7 @@ final class PostgresContest {
                         return Total.sealedSamples(hub);
                     }
                 }) {
-                    run.race(Report.TAGWELL, table, Publishers.COUNT, 2, Disk.FAST, Disk.SLOW);
+                    run.race(Report.TAGWELL, table, Publishers.COUNT, 2, 1, Disk.FAST, Disk.SLOW);
                 }
             }
         }

@@ -15,7 +15,7 @@ final class Run {
 
     private static final int FIRST_STEPS = 1000;
     private static final double STILL_RISING = 1.3;
-    private static final int PROBES = 5;
+    private static final int PROBES = 20;
 
     final double seconds;
     final Path scratch;
@@ -35,9 +35,11 @@ final class Run {
     /**
      * Warms a contender up, times it on each disk, and verifies it.
      *
-     * @param warmUp as a multiple of the timed seconds
+     * @param warmUp as a multiple of the run's seconds
+     * @param timed the same
      */
-    void race(String name, Contender contender, int unitsPerStep, double warmUp, Disk... disks) throws Exception {
+    void race(String name, Contender contender, int unitsPerStep, double warmUp, double timed, Disk... disks)
+            throws Exception {
         double pace = warm(contender, warmUp);
         try {
             for (Disk disk : disks) {
@@ -46,7 +48,7 @@ final class Run {
                     requireWaitsForSync(name, contender);
                     pace = time(contender, steps(pace, 0.1));
                 }
-                int steps = steps(pace, 1);
+                int steps = steps(pace, timed);
                 double units = (double) steps * unitsPerStep;
                 long sealed = contender.sealedSamples();
                 double cpu = Cpu.ofChildren();
@@ -91,13 +93,15 @@ final class Run {
 
     /** Shows both that the delay reaches the product, and that the product is set to sync before it answers. */
     private static void requireWaitsForSync(String name, Contender contender) throws Exception {
+        long start = System.nanoTime();
         for (int i = 0; i < PROBES; i++) {
-            long start = System.nanoTime();
             contender.writeOne();
-            long micros = (System.nanoTime() - start) / 1000;
-            if (micros < Disk.SLOW.addedMicros) {
-                throw new IllegalStateException(name + " answered in " + micros + " microseconds, before any sync");
-            }
+        }
+        long micros = (System.nanoTime() - start) / 1000;
+        // InfluxDB syncs by a timer, which may be running already when the first write comes.
+        if (micros < (PROBES - 1L) * Disk.SLOW.addedMicros) {
+            throw new IllegalStateException(
+                    name + " answered " + PROBES + " writes in " + micros + " microseconds, so not after a sync each");
         }
     }
 }
