@@ -36,6 +36,9 @@ public interface Journal<R> extends Closeable {
      */
     JournalReader<R> reader(long after, IntPredicate keys);
 
+    /** A {@link #reader} that keeps up with the tail. Records leave memory sooner once all of these have passed them. */
+    JournalReader<R> follower(long after, IntPredicate keys);
+
     /** Waits until {@link #tail()} is past {@code sequence}, the time is up or the journal closes. True if it is past. */
     boolean awaitPast(long sequence, Duration timeout) throws InterruptedException;
 

@@ -36,6 +36,10 @@ record SegmentIndex(long through, long[] keyCounts, List<Place> places) {
         return total;
     }
 
+    boolean hasAny(IntPredicate keys) {
+        return Arrays.stream(keyCounts).anyMatch(pair -> keys.test((int) (pair >>> 32)));
+    }
+
     /** The last of these places from which a scan misses nothing after the sequence. */
     static Place placeBefore(List<Place> places, long sequence) {
         int found = Collections.binarySearch(places, new Place(0, sequence), Comparator.comparingLong(Place::sequence));

@@ -95,6 +95,13 @@ public final class SegmentedJournal<R> implements Journal<R> {
     }
 
     @Override
+    public JournalReader<R> follower(long after, IntPredicate keys) {
+        JournalReader<R> reader = reader(after, keys);
+        recent.followedBy(reader);
+        return reader;
+    }
+
+    @Override
     public boolean awaitPast(long sequence, Duration timeout) throws InterruptedException {
         return log.awaitPast(sequence, timeout);
     }

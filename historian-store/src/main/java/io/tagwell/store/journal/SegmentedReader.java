@@ -18,7 +18,7 @@ final class SegmentedReader<R> implements JournalReader<R> {
     private final RecentEntries<R> recent;
     private final RecordCodec<R> codec;
     private final IntPredicate keys;
-    private long position;
+    private volatile long position;
     /** Where the last scan stopped, which saves the next one looking for it. */
     private @Nullable Bookmark bookmark;
 
@@ -82,7 +82,7 @@ final class SegmentedReader<R> implements JournalReader<R> {
         if (bookmark != null && bookmark.segment.equals(segment) && bookmark.place.sequence() == after) {
             from = bookmark.place;
         } else if (!segment.equals(log.segments().newest())
-                && indexes.of(segment).count(keys) == 0) {
+                && !indexes.of(segment).hasAny(keys)) {
             return through;
         } else {
             from = indexes.placeBefore(segment, after);
@@ -116,6 +116,7 @@ final class SegmentedReader<R> implements JournalReader<R> {
 
     @Override
     public void close() {
+        recent.leftBy(this);
         bookmark = null;
     }
 

@@ -81,6 +81,34 @@ class JournalTest {
         assertThat(rig.notes()).isEqualTo(notes).first().isNotSameAs(notes.get(0));
     }
 
+    @Test
+    void recordsLeaveMemoryOnceEveryOpenFollowerHasPassedThem() throws IOException {
+        rig.options = rig.options.withRecentBytes(40_000);
+        rig.reopen();
+        JournalReader<Note> quick = rig.journal.follower(0, key -> true);
+        JournalReader<Note> slow = rig.journal.follower(0, key -> true);
+        List<Note> notes = rig.fill(100);
+        assertThat(quick.read(100, 100, 1 << 20)).hasSize(100);
+        assertThat(slow.read(20, 100, 1 << 20)).hasSize(20);
+
+        rig.store(Note.numbered(101));
+        assertThat(noteAfter(19)).isEqualTo(notes.get(19)).isNotSameAs(notes.get(19));
+        assertThat(noteAfter(20)).isSameAs(notes.get(20));
+
+        slow.close();
+        rig.store(Note.numbered(102));
+        assertThat(noteAfter(20)).isEqualTo(notes.get(20)).isNotSameAs(notes.get(20));
+        assertThat(noteAfter(99)).isSameAs(notes.get(99));
+    }
+
+    private Note noteAfter(long sequence) throws IOException {
+        return rig.journal
+                .reader(sequence, key -> true)
+                .read(sequence + 1, 1, 1)
+                .get(0)
+                .record();
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 1 << 20})
     void aReadKeepsToItsLimitsButAlwaysReturnsOneRecord(int recentBytes) throws IOException {

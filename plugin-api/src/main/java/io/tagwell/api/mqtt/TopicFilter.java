@@ -42,7 +42,9 @@ public final class TopicFilter {
             return false;
         }
         int start = 0;
-        for (String level : levels) {
+        // By index: an iterator took a tenth of the time of draining a backlog.
+        for (int i = 0; i < levels.size(); i++) {
+            String level = levels.get(i);
             if (level.equals("#")) {
                 return true;
             }

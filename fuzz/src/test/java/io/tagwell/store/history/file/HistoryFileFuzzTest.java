@@ -104,7 +104,7 @@ class HistoryFileFuzzTest {
                 return "field" + series;
             }
         };
-        SampleFileWriter writer = new SampleFileWriter(output, new Layout(16), names, 1);
+        SampleFileWriter writer = new SampleFileWriter(output, new Layout(16), names, 1, () -> false);
         for (int row = 0; row < 12; row++) {
             samples.add(row / 9, 1_800_000_000_000_000L + row, values.get(row % values.size()), Quality.GOOD);
             writer.add(samples, row);

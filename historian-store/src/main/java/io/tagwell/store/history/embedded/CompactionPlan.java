@@ -1,5 +1,6 @@
 package io.tagwell.store.history.embedded;
 
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -19,7 +20,14 @@ final class CompactionPlan {
     private static final int SMALLEST_TIER = FAN_IN * FAN_IN * FAN_IN * FAN_IN;
 
     /** The files from one index up to, and without, another. */
-    record Join(int from, int to) {}
+    record Join(int from, int to) {
+        /** Whether more files could not make it any larger. */
+        boolean isComplete(long[] sizes, long fullSize) {
+            return to < sizes.length
+                    || to - from == MAX_FAN_IN
+                    || Arrays.stream(sizes, from, to).sum() >= fullSize;
+        }
+    }
 
     private CompactionPlan() {}
 

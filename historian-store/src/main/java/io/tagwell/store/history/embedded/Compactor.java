@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,10 +18,18 @@ final class Compactor {
     private final Rewriter rewriter;
     private final ReentrantLock upkeep;
     private final long fullSize;
+    private final BooleanSupplier rush;
     private boolean running;
     private boolean wanted;
 
-    Compactor(SealedFolder folder, FileReader reader, Rewriter rewriter, ReentrantLock upkeep, long fullSize) {
+    Compactor(
+            SealedFolder folder,
+            FileReader reader,
+            Rewriter rewriter,
+            ReentrantLock upkeep,
+            long fullSize,
+            BooleanSupplier rush) {
+        this.rush = rush;
         this.folder = folder;
         this.reader = reader;
         this.rewriter = rewriter;
@@ -110,7 +119,8 @@ final class Compactor {
                     .mapToLong(file -> file.bulky ? fullSize : Math.max(file.bytes(), file.samples()))
                     .toArray();
             Optional<CompactionPlan.Join> join = CompactionPlan.next(sizes, fullSize);
-            if (join.isPresent()) {
+            // In a rush more seals are on their way, and one large join spares each sample a second one.
+            if (join.isPresent() && (!rush.getAsBoolean() || join.get().isComplete(sizes, fullSize))) {
                 return files.subList(join.get().from(), join.get().to());
             }
         }

@@ -37,6 +37,7 @@ public final class EmbeddedHistory implements History {
 
     private final SealedFolder folder;
     private final FileReader reader;
+    private final Rush rush = new Rush(System::nanoTime);
     private final Rewriter rewriter;
     private final Compactor compactor;
     private final Expiry expiry;
@@ -54,8 +55,8 @@ public final class EmbeddedHistory implements History {
         this.folder = folder;
         headBytes = options.headBytes();
         reader = new FileReader(folder, headBytes);
-        rewriter = new Rewriter(folder, reader, tuning.layout(), names);
-        compactor = new Compactor(folder, reader, rewriter, upkeep, tuning.fullSize());
+        rewriter = new Rewriter(folder, reader, tuning.layout(), names, rush);
+        compactor = new Compactor(folder, reader, rewriter, upkeep, tuning.fullSize(), rush);
         expiry = new Expiry(folder, reader, rewriter);
         compactsByItself = tuning.compactsByItself();
         advanced = folder.sealedThrough();
@@ -94,6 +95,7 @@ public final class EmbeddedHistory implements History {
         Head live = heads.live;
         live.publish();
         if (live.bytes() >= headBytes && freeze()) {
+            rush.headFilled();
             Thread thread = new Thread(this::sealInBackground, "history-seal");
             thread.setDaemon(true);
             thread.start();

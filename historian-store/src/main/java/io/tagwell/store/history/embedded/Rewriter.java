@@ -28,8 +28,10 @@ final class Rewriter {
     private final FileReader reader;
     private final Layout layout;
     private final SeriesNames names;
+    private final Rush rush;
 
-    Rewriter(SealedFolder folder, FileReader reader, Layout layout, SeriesNames names) {
+    Rewriter(SealedFolder folder, FileReader reader, Layout layout, SeriesNames names, Rush rush) {
+        this.rush = rush;
         this.folder = folder;
         this.reader = reader;
         this.layout = layout;
@@ -37,7 +39,7 @@ final class Rewriter {
     }
 
     SampleFileWriter sampleWriter(FileOutput out, long seal) {
-        return new SampleFileWriter(out, layout, names, seal);
+        return new SampleFileWriter(out, layout, names, seal, rush);
     }
 
     ArchiveWriter archiveWriter(FileOutput out) {

@@ -1,5 +1,6 @@
 package io.tagwell.store.history.file;
 
+import io.tagwell.api.value.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,9 +12,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
 import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
@@ -54,44 +54,33 @@ final class ColumnEncoder {
     }
 
     private final FileColumn column;
+    private final boolean hurried;
     private final int rows;
-    private final int[] filledRows;
     private final byte[] definitionLevels;
     private final Statistics statistics = new Statistics();
 
-    ColumnEncoder(FileColumn column, Samples group) throws IOException {
+    ColumnEncoder(FileColumn column, Samples group, boolean hurried) throws IOException {
+        this.hurried = hurried;
         this.column = column;
         this.rows = group.size();
-        int[] filled = new int[rows];
-        int count = 0;
-        if (column.valueType == null) {
-            Arrays.setAll(filled, row -> row);
-            count = rows;
-            definitionLevels = new byte[0];
-        } else {
-            try (var levels =
-                    new RunLengthBitPackingHybridValuesWriter(1, FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
-                for (int row = 0; row < rows; row++) {
-                    boolean present = group.type(row) == column.valueType;
-                    levels.writeBoolean(present);
-                    if (present) {
-                        filled[count++] = row;
-                    }
-                }
-                definitionLevels = toArray(levels.getBytes());
-            }
-        }
-        filledRows = Arrays.copyOf(filled, count);
-        statistics.setNull_count(rows - count);
+        definitionLevels = column.valueType == null ? new byte[0] : levelsOf(column.valueType, group);
     }
 
-    /** Encodes each filled row's 64 bits. */
-    Encoded numbers(IntToLongFunction cell) throws IOException {
-        if (filledRows.length == 0) {
+    private static byte[] levelsOf(ValueType type, Samples group) throws IOException {
+        try (var levels = new RunLengthBitPackingHybridValuesWriter(1, FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP)) {
+            for (int row = 0; row < group.size(); row++) {
+                levels.writeBoolean(group.type(row) == type);
+            }
+            return toArray(levels.getBytes());
+        }
+    }
+
+    /** Takes the 64 bits of each row that fills the column. */
+    Encoded numbers(long[] values) throws IOException {
+        statistics.setNull_count(rows - values.length);
+        if (values.length == 0) {
             return encoded(Encoding.PLAIN, null, BytesInput.empty());
         }
-        long[] values = new long[filledRows.length];
-        Arrays.setAll(values, i -> cell.applyAsLong(filledRows[i]));
         if (column == FileColumn.SERIES || column == FileColumn.TIME) {
             int width = column == FileColumn.SERIES ? Integer.BYTES : Long.BYTES;
             var range = Arrays.stream(values).summaryStatistics();
@@ -103,11 +92,10 @@ final class ColumnEncoder {
             case INT32 -> integers(values);
             case DOUBLE -> doubles(values);
             default ->
-                longs(
-                                Encoding.DELTA_BINARY_PACKED,
-                                new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
-                                values)
-                        .tightened();
+                tightened(longs(
+                        Encoding.DELTA_BINARY_PACKED,
+                        new DeltaBinaryPackingValuesWriterForLong(FIRST_BUFFER_BYTES, MAX_BUFFER_BYTES, HEAP),
+                        values));
         };
     }
 
@@ -147,6 +135,9 @@ final class ColumnEncoder {
         int wholeBytes = (width + Byte.SIZE - 1) / Byte.SIZE * Byte.SIZE;
         List<Encoded> candidates = new ArrayList<>();
         candidates.add(indexed(entries, dictionary.indexes(), width));
+        if (hurried && dictionary.entries().length < bits.length / 2) {
+            return candidates.get(0);
+        }
         if (wholeBytes != width && dictionary.entries().length < bits.length / FEW_DISTINCT) {
             candidates.add(indexed(entries, dictionary.indexes(), wholeBytes));
         }
@@ -159,16 +150,20 @@ final class ColumnEncoder {
     }
 
     /** Only those that are near the smallest get the slow compression, which gains nothing on split streams. */
-    private static Encoded smallest(List<Encoded> candidates) throws IOException {
+    private Encoded smallest(List<Encoded> candidates) throws IOException {
         Comparator<Encoded> bySize = Comparator.comparingInt(Encoded::storedBytes);
         double near = Collections.min(candidates, bySize).storedBytes() * NEAR;
         List<Encoded> finalists = new ArrayList<>();
         for (Encoded candidate : candidates) {
             if (candidate.storedBytes() <= near) {
-                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : candidate.tightened());
+                finalists.add(candidate.encoding() == Encoding.BYTE_STREAM_SPLIT ? candidate : tightened(candidate));
             }
         }
         return Collections.min(finalists, bySize);
+    }
+
+    private Encoded tightened(Encoded encoded) throws IOException {
+        return hurried ? encoded : encoded.tightened();
     }
 
     private static int widthOf(int entries) {
@@ -187,15 +182,20 @@ final class ColumnEncoder {
         }
     }
 
-    /** Encodes text or bytes with a dictionary. Each distinct cell is turned into bytes once. */
-    <T> Encoded binaries(IntFunction<T> cell, Function<T, byte[]> toBytes) throws IOException {
-        if (filledRows.length == 0) {
+    /** Takes the text or bytes of each row that fills the column. Each distinct cell is turned into bytes once. */
+    <T> Encoded binaries(T[] cells, Function<T, byte[]> toBytes) throws IOException {
+        statistics.setNull_count(rows - cells.length);
+        if (cells.length == 0) {
             return encoded(Encoding.PLAIN, null, BytesInput.empty());
         }
         Map<T, Integer> known = new LinkedHashMap<>();
         Function<T, Integer> nextIndex = unused -> known.size();
-        int[] indexes = new int[filledRows.length];
-        Arrays.setAll(indexes, i -> known.computeIfAbsent(cell.apply(filledRows[i]), nextIndex));
+        int[] indexes = new int[cells.length];
+        for (int i = 0; i < indexes.length; i++) {
+            // Names come in long runs.
+            boolean repeats = i > 0 && Objects.equals(cells[i], cells[i - 1]);
+            indexes[i] = repeats ? indexes[i - 1] : known.computeIfAbsent(cells[i], nextIndex);
+        }
         byte[] body = dictionaryBody(known.keySet().stream().map(toBytes).toList());
         return indexed(Page.ofDictionary(body, known.size()), indexes, widthOf(known.size()));
     }

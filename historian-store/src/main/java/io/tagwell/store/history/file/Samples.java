@@ -6,6 +6,10 @@ import io.tagwell.api.value.Value;
 import io.tagwell.api.value.ValueType;
 import io.tagwell.store.history.Summarizer;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Samples in primitive columns, with an object only for text, JSON and bytes. Rows never change once added. */
@@ -103,6 +107,41 @@ public final class Samples {
 
     public ValueType type(int row) {
         return TYPES[qualitiesAndTypes[row] & ((1 << TYPE_BITS) - 1)];
+    }
+
+    Set<ValueType> types() {
+        Set<ValueType> types = EnumSet.noneOf(ValueType.class);
+        for (int row = 0; row < size; row++) {
+            types.add(type(row));
+        }
+        return types;
+    }
+
+    long[] allSeries() {
+        long[] ids = new long[size];
+        for (int row = 0; row < size; row++) {
+            ids[row] = series[row];
+        }
+        return ids;
+    }
+
+    long[] allTimes() {
+        return Arrays.copyOf(times, size);
+    }
+
+    long[] bitsOf(ValueType type) {
+        long[] found = new long[size];
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            if (type(row) == type) {
+                found[count++] = bits[row];
+            }
+        }
+        return count == size ? found : Arrays.copyOf(found, count);
+    }
+
+    Stream<Value> valuesOf(ValueType type) {
+        return IntStream.range(0, size).filter(row -> type(row) == type).mapToObj(this::value);
     }
 
     public Value value(int row) {

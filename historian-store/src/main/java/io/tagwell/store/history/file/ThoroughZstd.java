@@ -2,7 +2,10 @@ package io.tagwell.store.history.file;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.util.Native;
+import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,6 +20,15 @@ final class ThoroughZstd {
     /** Within 1% of the highest level on sensor data, in less than half the time. */
     private static final int LEVEL = 15;
 
+    /** More than any page of numbers has. */
+    private static final int MAX_BODY_BYTES = 192 << 10;
+
+    /**
+     * Room for a body and its frame, one for each thread that writes at once. They lie outside the heap: while native
+     * code holds an array there is no garbage collection, and every thread that needs one stands still.
+     */
+    private static final Queue<ByteBuffer> SPARE = new ConcurrentLinkedQueue<>();
+
     private ThoroughZstd() {}
 
     private static boolean load() {
@@ -30,6 +42,17 @@ final class ThoroughZstd {
     }
 
     static Optional<byte[]> compress(byte[] body) {
-        return AVAILABLE ? Optional.of(Zstd.compress(body, LEVEL)) : Optional.empty();
+        if (!AVAILABLE || body.length > MAX_BODY_BYTES) {
+            return Optional.empty();
+        }
+        ByteBuffer spare = SPARE.poll();
+        ByteBuffer room = spare != null
+                ? spare.clear()
+                : ByteBuffer.allocateDirect(MAX_BODY_BYTES + (int) Zstd.compressBound(MAX_BODY_BYTES));
+        ByteBuffer frame = room.put(body).slice();
+        byte[] compressed = new byte[Zstd.compress(frame, room.flip(), LEVEL)];
+        frame.get(0, compressed);
+        SPARE.add(room);
+        return Optional.of(compressed);
     }
 }

@@ -24,6 +24,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CompactionTest {
@@ -100,6 +101,15 @@ class CompactionTest {
             assertThat((long) sizes.size()).isLessThanOrEqualTo(25 + 2 * (sealed / FULL));
         }
         assertThat(rewritten).isLessThan(6 * sealed);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 6, false", "1000, 31, false", "1000, 32, true", "3000000, 11, false", "3000000, 12, true"})
+    void aJoinIsCompleteWithAFullFileOrTheMostFiles(long size, int files, boolean complete) {
+        long[] sizes = LongStream.generate(() -> size).limit(files).toArray();
+
+        assertThat(CompactionPlan.next(sizes, FULL).orElseThrow().isComplete(sizes, FULL))
+                .isEqualTo(complete);
     }
 
     @Test

@@ -49,7 +49,7 @@ public final class Follower implements AutoCloseable {
             String name, Journal<JournalRecord> journal, long after, IntPredicate keys, Step step, Events events) {
         this.name = name;
         this.journal = journal;
-        this.reader = journal.reader(after, keys);
+        this.reader = journal.follower(after, keys);
         this.step = step;
         this.events = events;
         position = after;
