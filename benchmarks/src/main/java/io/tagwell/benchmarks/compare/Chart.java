@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 final class Chart {
     private static final int WIDTH = 800;
     private static final int MARGIN = 16;
-    private static final int LEFT = 230;
-    private static final int LONGEST = 470;
+    private static final int LEFT = 250;
+    private static final int LONGEST = 460;
     private static final int BAR = 15;
     private static final List<String> OURS = List.of("#0b6e8a", "#7cc1d4");
     private static final List<String> THEIRS = List.of("#6b7280", "#c3c8d0");
@@ -45,7 +45,7 @@ final class Chart {
                 .orElseThrow();
         for (Race.Entry entry : race.entries()) {
             text(LEFT - 10, "dy=\"8\" text-anchor=\"end\"", entry.name());
-            List<String> colours = entry.equals(race.ours()) ? OURS : THEIRS;
+            List<String> colours = race.tagwell().contains(entry) ? OURS : THEIRS;
             bar(entry.fast(), LONGEST / most, colours.get(0));
             bar(entry.slow(), LONGEST / most, colours.get(1));
             top += 8;

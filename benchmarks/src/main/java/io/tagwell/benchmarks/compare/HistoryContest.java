@@ -15,8 +15,10 @@ final class HistoryContest {
     static final String NAME = "history";
     static final String INFLUX = "InfluxDB";
     static final String QUEST = "QuestDB";
+    static final String UNBATCHED = "Tagwell, a message for each reading";
 
     private static final Readings READINGS = new Readings("plant", 1000);
+    private static final int READINGS_A_MESSAGE = 50;
     private static final int SAMPLES = Readings.FIELDS.size();
 
     /** Long enough for the stores' compactions to count. */
@@ -37,9 +39,12 @@ final class HistoryContest {
             run.versions.put(QUEST, quest.version());
             run.race(QUEST, new QuestFeed(quest), SAMPLES, 1.5, TIMED, Disk.FAST, Disk.SLOW);
         }
-        try (Hub hub = Hub.create()) {
-            hub.settings(Load.OPEN_BROKER).start();
-            run.race(Report.TAGWELL, new HubFeed(hub, READINGS), SAMPLES, 1.5, TIMED, Disk.FAST, Disk.SLOW);
+        for (String name : List.of(Report.TAGWELL, UNBATCHED)) {
+            try (Hub hub = Hub.create()) {
+                hub.settings(Load.OPEN_BROKER).start();
+                HubFeed feed = new HubFeed(hub, READINGS, name.equals(UNBATCHED) ? 1 : READINGS_A_MESSAGE);
+                run.race(name, feed, SAMPLES, 1.5, TIMED, Disk.FAST, Disk.SLOW);
+            }
         }
     }
 

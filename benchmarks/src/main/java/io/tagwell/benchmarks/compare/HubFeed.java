@@ -1,27 +1,53 @@
 package io.tagwell.benchmarks.compare;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.benchmarks.Load;
 import io.tagwell.benchmarks.MqttWire;
 import io.tagwell.it.harness.Hub;
 import java.io.IOException;
+import java.util.function.IntUnaryOperator;
 
-/** Readings into the hub, as a gateway sends them: a JSON message for each, with 1,000 in flight. */
+/** Readings into the hub, as a gateway sends them: JSON messages that each have one or more of a device. */
 final class HubFeed extends HistoryFeed {
+    private static final int IN_FLIGHT = 1000;
+
     private final Hub hub;
+    private final int perMessage;
     private final long samplesBefore;
 
-    HubFeed(Hub hub, Readings readings) {
+    HubFeed(Hub hub, Readings readings, int perMessage) {
         super(readings);
         this.hub = hub;
+        this.perMessage = perMessage;
         samplesBefore = samples(hub);
     }
 
     @Override
     void write(int from, int to) throws IOException {
+        int devices = readings.devices();
+        int round = devices * perMessage;
+        int messages = (to - from) / round * devices + Math.min(devices, (to - from) % round);
+        IntUnaryOperator first = message -> from + message / devices * round + message % devices;
         try (MqttWire gateway = new MqttWire(hub.brokerPort(), "gateway")) {
-            gateway.publish(n -> readings.topic(from + n), to - from, 1000, n -> readings.json(from + n));
+            gateway.publish(
+                    message -> readings.topic(first.applyAsInt(message)),
+                    messages,
+                    IN_FLIGHT,
+                    message -> payload(first.applyAsInt(message), to));
         }
+    }
+
+    private byte[] payload(int first, int before) {
+        StringBuilder json = new StringBuilder(200 * perMessage);
+        int end = Math.min(before, first + perMessage * readings.devices());
+        for (int reading = first; reading < end; reading += readings.devices()) {
+            readings.appendJson(reading == first ? json : json.append(','), reading);
+        }
+        return (perMessage == 1 ? json : json.insert(0, '[').append(']'))
+                .toString()
+                .getBytes(UTF_8);
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The rates of one contest, as the tables and the chart show them. */
-record Race(String work, String unit, Entry ours, List<Entry> peers) {
+record Race(String work, String unit, List<Entry> tagwell, List<Entry> peers) {
     /** @param aim how many times its rate Tagwell is meant to reach, or 0 for no aim */
     record Entry(String name, String durability, double aim, Spread fast, Spread slow, Spread cpu) {
         Spread on(Disk disk) {
@@ -13,14 +13,19 @@ record Race(String work, String unit, Entry ours, List<Entry> peers) {
         }
     }
 
+    /** Tagwell as the peers are set up. */
+    Entry ours() {
+        return tagwell.get(0);
+    }
+
     List<Entry> entries() {
-        List<Entry> all = new ArrayList<>(List.of(ours));
+        List<Entry> all = new ArrayList<>(tagwell);
         all.addAll(peers);
         return all;
     }
 
     double timesThatOf(Entry peer, Disk disk) {
-        return ours.on(disk).median() / peer.on(disk).median();
+        return ours().on(disk).median() / peer.on(disk).median();
     }
 
     /** Those that have been run. */
@@ -46,7 +51,7 @@ record Race(String work, String unit, Entry ours, List<Entry> peers) {
         return new Race(
                 "QoS 1, 8 publishers and 1 subscriber",
                 "messages",
-                entry(results, contest, Report.TAGWELL, "Syncs first; keeps history too", 0),
+                List.of(entry(results, contest, Report.TAGWELL, "Syncs first; keeps history too", 0)),
                 List.of(entry(results, contest, faster, "Stores nothing: `persistence false`", 1.5)));
     }
 
@@ -54,15 +59,17 @@ record Race(String work, String unit, Entry ours, List<Entry> peers) {
         return new Race(
                 "MQTT into PostgreSQL",
                 "rows",
-                entry(results, contest, Report.TAGWELL, "Syncs first; `ExactlyOnce`; keeps history too", 0),
+                List.of(entry(results, contest, Report.TAGWELL, "Syncs first; `ExactlyOnce`; keeps history too", 0)),
                 List.of(entry(results, contest, PostgresContest.NODE_RED, "In memory until PostgreSQL commits", 3)));
     }
 
     private static Race history(Results results, String contest) {
         return new Race(
-                "Samples into history",
+                "Batches into history",
                 "samples",
-                entry(results, contest, Report.TAGWELL, "Syncs first", 0),
+                List.of(
+                        entry(results, contest, Report.TAGWELL, "Syncs first", 0),
+                        entry(results, contest, HistoryContest.UNBATCHED, "Syncs first", 0)),
                 List.of(
                         entry(results, contest, HistoryContest.INFLUX, "Syncs first: its default", 4),
                         entry(results, contest, HistoryContest.QUEST, "Syncs first: `cairo.commit.mode=sync`", 0)));

@@ -1,7 +1,5 @@
 package io.tagwell.benchmarks.compare;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 
 /**
@@ -18,12 +16,12 @@ record Readings(String plant, int devices) {
         return plant + "/device" + reading % devices;
     }
 
-    byte[] json(int reading) {
-        StringBuilder json = new StringBuilder(200).append("{\"ts\":").append(START + reading / devices);
+    void appendJson(StringBuilder json, int reading) {
+        json.append("{\"ts\":").append(START + reading / devices);
         for (int field = 0; field < FIELDS.size(); field++) {
             appendValue(json.append(",\"").append(FIELDS.get(field)).append("\":"), reading, field);
         }
-        return json.append('}').toString().getBytes(UTF_8);
+        json.append('}');
     }
 
     /** As line protocol, with times in seconds. */

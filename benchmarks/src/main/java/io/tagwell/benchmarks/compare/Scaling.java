@@ -128,7 +128,7 @@ final class Scaling {
         int steps = 0;
         for (int times : TIMES) {
             int devices = 1000 * times;
-            HubFeed feed = new HubFeed(hub, new Readings("plant" + times, devices));
+            HubFeed feed = new HubFeed(hub, new Readings("plant" + times, devices), 1);
             feed.pass(devices);
             steps = warm(feed, steps, 0.4);
             measure(Axis.SERIES, times, devices * Readings.FIELDS.size(), feed, steps, Readings.FIELDS.size());
