@@ -162,9 +162,18 @@ public final class Samples {
     /** The rows from one up to another, with room for so many in all. */
     Samples copy(int from, int to, int capacity) {
         Samples copy = new Samples(capacity);
-        for (int row = from; row < to; row++) {
-            copy.addRow(series[row], this, row);
+        if (objects != null) {
+            for (int row = from; row < to; row++) {
+                copy.addRow(series[row], this, row);
+            }
+            return copy;
         }
+        copy.size = to - from;
+        copy.bytes = (long) copy.size * ROW_BYTES;
+        System.arraycopy(series, from, copy.series, 0, copy.size);
+        System.arraycopy(times, from, copy.times, 0, copy.size);
+        System.arraycopy(bits, from, copy.bits, 0, copy.size);
+        System.arraycopy(qualitiesAndTypes, from, copy.qualitiesAndTypes, 0, copy.size);
         return copy;
     }
 

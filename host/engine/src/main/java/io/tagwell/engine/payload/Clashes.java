@@ -28,6 +28,24 @@ final class Clashes {
 
     /** The first reading that contradicts an earlier one. */
     static @Nullable Reading first(List<Reading> readings) {
+        // A batch mostly comes in order of time, and then only neighbours can share one.
+        for (int i = 1; i < readings.size(); i++) {
+            if (readings.get(i).timeMicros() < readings.get(i - 1).timeMicros()) {
+                return firstAmong(readings);
+            }
+        }
+        Reading clash = null;
+        for (int from = 0, to = 1; clash == null && to <= readings.size(); to++) {
+            if (to == readings.size()
+                    || readings.get(to).timeMicros() != readings.get(from).timeMicros()) {
+                clash = firstAmong(readings.subList(from, to));
+                from = to;
+            }
+        }
+        return clash;
+    }
+
+    private static @Nullable Reading firstAmong(List<Reading> readings) {
         if (readings.size() <= FEW) {
             return firstByPairs(readings);
         }

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Decides the times of one message's leaves. It holds its notices back until the whole payload is known to be JSON. */
 final class Timing {
     /** Where an object has several that hold a time, the first of these counts. */
-    private static final List<String> USUAL_KEYS = List.of("timestamp", "timestamp_ms", "time", "ts");
+    private static final String[] USUAL_KEYS = {"timestamp", "timestamp_ms", "time", "ts"};
 
     private static final long MAX_AHEAD_MICROS = TimeUnit.MINUTES.toMicros(10);
 
     private final DecoderRule rule;
-    private final List<String> keys;
+    private final String[] keys;
     private final long arrivalMicros;
     private final DecodeContext context;
 
@@ -29,7 +29,7 @@ final class Timing {
 
     Timing(DecoderRule rule, long arrivalMicros, DecodeContext context) {
         this.rule = rule;
-        this.keys = rule.timeField() == null ? USUAL_KEYS : List.of(rule.timeField());
+        this.keys = rule.timeField() == null ? USUAL_KEYS : new String[] {rule.timeField()};
         this.arrivalMicros = arrivalMicros;
         this.context = context;
     }
@@ -37,13 +37,13 @@ final class Timing {
     /** Takes an object's time key out of its leaves, and gives its time to those that have none of their own. */
     void stampMessage(List<Leaf> leaves) {
         int chosen = -1;
-        int chosenRank = keys.size();
+        int chosenRank = keys.length;
         long time = Times.NONE;
         String withoutZone = null;
         boolean anyKey = false;
         for (int i = 0; i < leaves.size(); i++) {
             Leaf leaf = leaves.get(i);
-            int rank = leaf.tag ? keys.size() : rank(leaf.field);
+            int rank = leaf.tag ? keys.length : rank(leaf.field);
             if (rank < chosenRank) {
                 anyKey = true;
                 long stated = ofKey(leaf);
@@ -118,7 +118,7 @@ final class Timing {
 
     private int rank(String field) {
         int rank = 0;
-        while (rank < keys.size() && !keys.get(rank).equalsIgnoreCase(field)) {
+        while (rank < keys.length && !keys[rank].equalsIgnoreCase(field)) {
             rank++;
         }
         return rank;

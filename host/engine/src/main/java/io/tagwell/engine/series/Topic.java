@@ -76,10 +76,11 @@ public final class Topic {
         return find(field, 0);
     }
 
-    /** @param guess where it probably is: most devices send their fields in the same order every time */
+    /** @param guess its place in its message: most devices send their fields in the same order, once or over and over */
     public synchronized @Nullable Series find(String field, int guess) {
-        if (guess < count && series[guess].field().equals(field)) {
-            return series[guess];
+        Series likely = count == 0 ? null : series[guess % count];
+        if (likely != null && likely.field().equals(field)) {
+            return likely;
         }
         if (byField != null) {
             return byField.get(field);
