@@ -88,3 +88,38 @@ test('replay a dead letter, change secrets and subscriptions, and lose nothing u
   expect(Object.keys(config.Subscriptions)).toEqual(['main2']);
   await api('DELETE', `/destinations/${id}?discard=true`);
 });
+
+test('an edit that someone else has overtaken is kept, to reload or to overwrite', async ({ page }) => {
+  const { url } = await webhook();
+  const config = { BaseUrl: url, Subscriptions: { main: { Mode: 'Topic', TopicFilter: 'shared/#' } } };
+  const { id } = await api('POST', '/destinations', { name: 'Shared', type: 'IETF.Http', config });
+  const path = `/destinations/${id}`;
+  const overtake = async (theirs: string) => {
+    await field(page, 'Name').fill('Mine');
+    await api('PUT', path, { name: theirs });
+    await button(page, 'Save').click();
+    await expect(page.getByRole('alert')).toContainText('Someone else changed this');
+    await expect(field(page, 'Name')).toHaveValue('Mine');
+    expect((await api('GET', path)).name).toBe(theirs);
+  };
+  await signIn(page);
+  await page.goto(`/#${path}?tab=settings`);
+
+  await overtake('Theirs');
+  await button(page, 'Reload theirs').click();
+  await expect(field(page, 'Name')).toHaveValue('Theirs');
+
+  await overtake('Theirs again');
+  await button(page, 'Overwrite').click();
+  await expect(page.getByText('Saved and in force')).toBeVisible();
+  expect((await api('GET', path)).name).toBe('Mine');
+
+  await test.step('stopping it under an edit is no conflict', async () => {
+    await field(page, 'Name').fill('Mine, stopped');
+    await button(page, 'Stop').click();
+    await expect(button(page, 'Start')).toBeVisible();
+    await button(page, 'Save').click();
+    await expect(page.getByText('Saved and in force')).toBeVisible();
+  });
+  await api('DELETE', path);
+});

@@ -40,11 +40,20 @@ function forForms(advice: string): string {
   return advice.replace(' Add ?discard=true to give it up.', '').replaceAll(', or null to remove it', ', or clear it');
 }
 
+/** An ETag. Null stands for what does not exist, and a change without a version is made whatever is there. */
+export type Version = string | null | undefined;
+export interface Versioned<T> {
+  value: T;
+  version: Version;
+}
+
 /** A refusal by the hub, or with status 0 no answer at all. */
 export class Problem extends Error {
   constructor(
     readonly status: number,
     readonly document: JsonObject,
+    /** After a 412, the version that is there now. */
+    readonly version?: Version,
   ) {
     super(forForms(String(document.detail ?? document.title ?? `The hub answered with status ${status}.`)));
   }
@@ -57,6 +66,10 @@ export class Problem extends Error {
   /** It says nothing about what was asked for: the hub is away, perhaps behind a proxy, or the session is over. */
   get isOutage(): boolean {
     return this.status === 0 || this.status === 401 || (this.status >= 500 && this.document.detail === undefined);
+  }
+
+  get isChangedMeanwhile(): boolean {
+    return this.status === 412;
   }
 
   /** A backlog is in the way, and the same request with `discard=true` would give it up. */
@@ -95,17 +108,32 @@ export function apiUrl(path: string): string {
   return `api${path}`;
 }
 
-export async function requestText(method: string, path: string, body?: unknown, abort?: AbortSignal): Promise<string> {
+interface Extras {
+  body?: unknown;
+  abort?: AbortSignal;
+  /** The change is refused unless this version is still there. */
+  version?: Version;
+}
+
+export async function exchangeText(
+  method: string,
+  path: string,
+  { body, abort, version }: Extras,
+): Promise<Versioned<string>> {
   const verbatim = typeof body === 'string' || body instanceof Blob;
   const asker = session.peek();
   const headers: Record<string, string> = { 'X-CSRF-Token': asker?.csrfToken ?? '' };
   if (body !== undefined) headers['Content-Type'] = verbatim ? 'application/octet-stream' : 'application/json';
+  if (version) headers['If-Match'] = version;
+  if (version === null) headers['If-None-Match'] = '*';
   const payload = body === undefined || verbatim ? body : toJson(body);
   const reply = await fetch(apiUrl(path), { method, headers, body: payload, signal: abort }).catch(() => {
     throw new Problem(0, { detail: 'The hub did not answer.' });
   });
   const text = await reply.text();
-  if (reply.ok) return text;
+  // A proxy that compresses marks the tag as weak, and a weak one never matches.
+  const tag = reply.headers.get('ETag')?.replace(/^W\//, '');
+  if (reply.ok) return { value: text, version: tag };
   const signingIn = method === 'POST' && ['/session', '/setup'].includes(path);
   // A late refusal says nothing about a session that has begun since.
   if (reply.status === 401 && !signingIn && session.peek() === asker) {
@@ -113,10 +141,14 @@ export async function requestText(method: string, path: string, body?: unknown, 
     else session.value = null;
   }
   const document = reply.headers.get('Content-Type')?.includes('json') ? parseJson(text) : null;
-  throw new Problem(reply.status, isObject(document) ? document : {});
+  throw new Problem(reply.status, isObject(document) ? document : {}, tag ?? null);
+}
+
+export async function exchange<T = void>(method: string, path: string, extras: Extras): Promise<Versioned<T>> {
+  const { value, version } = await exchangeText(method, path, extras);
+  return { value: (value ? parseJson(value) : undefined) as T, version };
 }
 
 export async function request<T = void>(method: string, path: string, body?: unknown, abort?: AbortSignal): Promise<T> {
-  const text = await requestText(method, path, body, abort);
-  return (text ? parseJson(text) : undefined) as T;
+  return (await exchange<T>(method, path, { body, abort })).value;
 }

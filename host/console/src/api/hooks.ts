@@ -1,6 +1,6 @@
 import { computed, signal } from '@preact/signals';
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
-import { Problem, request, sessionEnded } from './client';
+import { exchange, Problem, request, sessionEnded } from './client';
 
 const tabVisible = signal(!document.hidden);
 document.addEventListener('visibilitychange', () => {
@@ -71,6 +71,10 @@ export function useGet<T>(path: string | null, options?: { every?: number; keep?
   return useLoad(path, (abort) => request<T>('GET', path ?? '', undefined, abort), options);
 }
 
+export function useVersioned<T>(path: string) {
+  return useLoad(path, (abort) => exchange<T>('GET', path, { abort }));
+}
+
 export interface Action {
   busy: boolean;
   succeeded?: boolean;
@@ -94,8 +98,8 @@ export function useAction(): Action {
     } catch (error) {
       const problem = Problem.of(error);
       setState({ busy: false, problem });
-      // The role may have changed, or another window may have signed in anew.
-      if (problem.status === 403) refreshAll();
+      // The role may have changed, or another window may have signed in anew, or saved.
+      if (problem.status === 403 || problem.isChangedMeanwhile) refreshAll();
     } finally {
       running.current = false;
     }

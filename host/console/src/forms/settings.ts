@@ -87,6 +87,12 @@ export function patchBetween(before: JsonObject, after: JsonObject): JsonObject 
   return Object.fromEntries(changes);
 }
 
+/** Whether two merge patches change some same value. */
+export function overlap(one: Json | undefined, other: Json | undefined): boolean {
+  if (isObject(one) && isObject(other)) return Object.keys(one).some((key) => overlap(one[key], other[key]));
+  return one !== undefined && other !== undefined;
+}
+
 export function withPatch(object: JsonObject, patch: JsonObject): JsonObject {
   return Object.entries(patch).reduce(
     (patched, [key, change]) =>

@@ -1,6 +1,6 @@
 import { ChartLine, KeyRound } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { isAdministrator, request, requestText, withQuery } from '../../api/client';
+import { exchangeText, isAdministrator, request, withQuery } from '../../api/client';
 import { useAction, useLoad } from '../../api/hooks';
 import type { BrokerStatus, Listener } from '../../api/status';
 import { type TopicValues, useLiveValues } from '../../api/values';
@@ -95,7 +95,7 @@ function NewDevice({ onMade }: { onMade: (device: Device) => void }) {
 
 function Command({ broker, listener, device }: { broker: BrokerStatus; listener: Listener; device: Device }) {
   const authority = useLoad(listener.encrypted ? 'authority' : null, (abort) =>
-    requestText('GET', '/tls/ca.crt', undefined, abort),
+    exchangeText('GET', '/tls/ca.crt', { abort }).then(({ value }) => value),
   ).data;
   return (
     <CodeBlock

@@ -1,7 +1,7 @@
 import './model.css';
 import { Boxes, Plus } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { mayEdit, request } from '../../api/client';
+import { exchange, mayEdit } from '../../api/client';
 import { useGet } from '../../api/hooks';
 import { type World, worldPath } from '../../api/model';
 import { follow, href, parameter } from '../../app/router';
@@ -116,7 +116,7 @@ function NewWorld({ taken, close }: { taken: string[]; close: () => void }) {
     const world = `${branch}/${domain}`;
     if (!branch || !domain) throw new Error('Give both a branch and a domain.');
     if (taken.includes(world)) throw new Error(`${world} exists already.`);
-    await request('PUT', worldPath(world), '{\n  "types": []\n}\n');
+    await exchange('PUT', worldPath(world), { body: '{\n  "types": []\n}\n', version: null });
     follow(href('/model', { world }));
   };
   return (

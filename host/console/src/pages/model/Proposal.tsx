@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { request, withQuery } from '../../api/client';
+import { exchange, withQuery } from '../../api/client';
 import { useAction, useGet, useSettled } from '../../api/hooks';
 import { shortName, worldPath } from '../../api/model';
 import { go, href, parameter, setParameters } from '../../app/router';
@@ -41,12 +41,10 @@ export function Proposal({ name }: { name: string }) {
     const properties = proposed.properties
       .map((it) => ({ ...it, type: choices[it.uri] ?? it.type }))
       .filter(({ type }) => type);
-    const withType = append(await readWorld(name), 'types', { ...proposed, properties });
-    await request(
-      'PUT',
-      worldPath(name),
-      loaded.data?.model.patterns.reduce((text, pattern) => append(text, 'patterns', pattern), withType),
-    );
+    const { value, version } = await readWorld(name);
+    const withType = append(value, 'types', { ...proposed, properties });
+    const body = loaded.data?.model.patterns.reduce((text, pattern) => append(text, 'patterns', pattern), withType);
+    await exchange('PUT', worldPath(name), { body, version });
     go(href('/model', { world: name, type: proposed.uri }));
   };
   const choose = (uri: string, type: string) => setChoices({ ...choices, [uri]: type });

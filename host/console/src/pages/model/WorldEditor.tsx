@@ -1,9 +1,10 @@
 import { Trash2 } from 'lucide-preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { type Fault, mayEdit, request } from '../../api/client';
+import { exchange, type Fault, mayEdit, type Version } from '../../api/client';
 import { useAction, useLoad } from '../../api/hooks';
 import { type World, worldPath } from '../../api/model';
 import { go } from '../../app/router';
+import { useBase } from '../../forms/base';
 import { SaveBar } from '../../forms/SaveBar';
 import { ConfirmButton } from '../../ui/Dialog';
 import { Form } from '../../ui/Field';
@@ -18,10 +19,14 @@ export function WorldEditor({ name, world }: { name: string; world?: World }) {
   const loaded = useLoad(`${name} ${world?.generation} ${world?.faults.length}`, (abort) => readWorld(name, abort), {
     keep: true,
   });
-  const [edit, setEdit] = useState<{ text: string; base: string }>();
+  const [edit, setEdit] = useState<string>();
+  const stored = loaded.data ?? { value: '', version: undefined };
+  const edited = edit !== undefined;
+  const text = edit ?? stored.value;
+  const base = useBase(stored, () => !edited);
   const saving = useAction();
   const remove = async () => {
-    await request('DELETE', worldPath(name));
+    await exchange('DELETE', worldPath(name), { version: stored.version });
     go('#/model');
   };
   const actions = world && mayEdit() && (
@@ -36,38 +41,41 @@ export function WorldEditor({ name, world }: { name: string; world?: World }) {
       Delete world
     </ConfirmButton>
   );
+  const save = () =>
+    saving.run(async () => {
+      const { version } = await exchange('PUT', worldPath(name), { body: text, version: base.current.version });
+      base.current = { value: text, version };
+      loaded.put(base.current);
+      // What was typed meanwhile is still to be saved.
+      setEdit((now) => (now === text ? undefined : now));
+    });
+  const overwrite = (theirs: Version) => {
+    base.current = { value: stored.value, version: theirs };
+    save();
+  };
   return (
     <Await loaded={loaded}>
-      {(stored) => {
-        const text = edit?.text ?? stored;
-        const save = async () => {
-          await request('PUT', worldPath(name), text);
-          setEdit((now) => ({ text: now?.text ?? text, base: text }));
-        };
-        const edited = edit !== undefined && edit.text !== edit.base;
-        if (edit && !edited && edit.text === stored) setEdit(undefined);
-        return (
-          <Form onSubmit={() => saving.run(save)}>
-            <Card
-              title={world?.file ?? `config/model/${name}.json`}
-              lead={world?.generation && `Generation ${world.generation} is in force.`}
-              actions={actions}
-            >
-              {edited && edit.base !== stored && (
-                <Notice tone="warn">
-                  Someone else has changed this file since you began. Saving replaces their version.
-                </Notice>
-              )}
-              <Editor
-                text={text}
-                faults={saving.problem?.faults ?? (edited ? [] : (world?.faults ?? []))}
-                onChange={(typed) => setEdit({ text: typed, base: edit?.base ?? stored })}
-              />
-            </Card>
-            {mayEdit() && <SaveBar saving={saving} edited={edited} discard={() => setEdit(undefined)} />}
-          </Form>
-        );
-      }}
+      {() => (
+        <Form onSubmit={save}>
+          <Card
+            title={world?.file ?? `config/model/${name}.json`}
+            lead={world?.generation && `Generation ${world.generation} is in force.`}
+            actions={actions}
+          >
+            {base.current.value !== stored.value && (
+              <Notice tone="warn">Someone else has changed this file since you began.</Notice>
+            )}
+            <Editor
+              text={text}
+              faults={saving.problem?.faults ?? (edited ? [] : (world?.faults ?? []))}
+              onChange={(typed) => setEdit(typed === stored.value ? undefined : typed)}
+            />
+          </Card>
+          {mayEdit() && (
+            <SaveBar saving={saving} edited={edited} discard={() => setEdit(undefined)} overwrite={overwrite} />
+          )}
+        </Form>
+      )}
     </Await>
   );
 }

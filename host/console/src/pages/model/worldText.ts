@@ -1,16 +1,16 @@
 import { applyEdits, modify, type Node, parseTree } from 'jsonc-parser';
-import { Problem, requestText } from '../../api/client';
+import { exchangeText, Problem, type Versioned } from '../../api/client';
 import type { Json } from '../../api/json';
 import { worldPath } from '../../api/model';
 
 export const EMPTY_WORLD = '{\n  "types": [],\n  "instances": [],\n  "patterns": []\n}\n';
 
 /** The file as it was typed, comments and all. */
-export async function readWorld(name: string, abort?: AbortSignal): Promise<string> {
+export async function readWorld(name: string, abort?: AbortSignal): Promise<Versioned<string>> {
   try {
-    return await requestText('GET', `${worldPath(name)}?raw=true`, undefined, abort);
+    return await exchangeText('GET', `${worldPath(name)}?raw=true`, { abort });
   } catch (error) {
-    if (error instanceof Problem && error.status === 404) return EMPTY_WORLD;
+    if (error instanceof Problem && error.status === 404) return { value: EMPTY_WORLD, version: null };
     throw error;
   }
 }

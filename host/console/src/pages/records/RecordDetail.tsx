@@ -1,7 +1,7 @@
 import { Pause, Play, Trash2 } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { mayEdit, Problem, request, withQuery } from '../../api/client';
-import { useGet } from '../../api/hooks';
+import { exchange, mayEdit, Problem, type Version, withQuery } from '../../api/client';
+import { useVersioned } from '../../api/hooks';
 import type { JsonObject } from '../../api/json';
 import { type SourceStatus, sourceRate, status } from '../../api/status';
 import { go, href } from '../../app/router';
@@ -33,8 +33,9 @@ const TABS: Record<Kind['path'], Record<string, string>> = {
 
 export function RecordDetail({ kind, id }: { kind: Kind; id: string }) {
   const path = recordPath(kind, id);
-  const loaded = useGet<JsonObject>(path);
-  const saved = loaded.data && fromReply(kind, loaded.data);
+  const loaded = useVersioned<JsonObject>(path);
+  const saved = loaded.data && fromReply(kind, loaded.data.value);
+  const version = loaded.data?.version;
   const source = kind.path === 'sources' ? status.value?.sources.find((it) => it.id === id) : undefined;
   const destination = kind.path === 'destinations' ? status.value?.destinations.find((it) => it.id === id) : undefined;
   const running = source ?? destination;
@@ -46,7 +47,7 @@ export function RecordDetail({ kind, id }: { kind: Kind; id: string }) {
       {saved && kind !== DEFINITIONS && (
         <ActionButton
           icon={saved.enabled ? Pause : Play}
-          action={() => request('PUT', path, { enabled: !saved.enabled })}
+          action={() => exchange<JsonObject>('PUT', path, { body: { enabled: !saved.enabled } }).then(loaded.put)}
         >
           {saved.enabled ? 'Stop' : 'Start'}
         </ActionButton>
@@ -54,7 +55,7 @@ export function RecordDetail({ kind, id }: { kind: Kind; id: string }) {
       <DialogButton
         danger
         icon={Trash2}
-        dialog={(close) => <DeleteDialog kind={kind} id={id} name={name} close={close} />}
+        dialog={(close) => <DeleteDialog kind={kind} id={id} name={name} version={version} close={close} />}
       >
         Delete
       </DialogButton>
@@ -84,7 +85,7 @@ export function RecordDetail({ kind, id }: { kind: Kind; id: string }) {
       {tab === 'status' && destination && <Delivery destination={destination} config={saved?.config} />}
       {tab === 'settings' && (
         <Await loaded={{ ...loaded, data: saved }}>
-          {(record) => <RecordEditor kind={kind} saved={record} onSaved={loaded.put} />}
+          {(record) => <RecordEditor kind={kind} saved={record} version={version} onSaved={loaded.put} />}
         </Await>
       )}
       {tab === 'dead-letters' && <DeadLetters id={id} total={destination?.deadLetters ?? 0} />}
@@ -112,12 +113,20 @@ function Intake({ source }: { source: SourceStatus }) {
   );
 }
 
+interface DeleteProps {
+  kind: Kind;
+  id: string;
+  name: string;
+  version: Version;
+  close: () => void;
+}
+
 /** The hub refuses to lose a backlog unasked. Its reason is then the second question. */
-function DeleteDialog({ kind, id, name, close }: { kind: Kind; id: string; name: string; close: () => void }) {
+function DeleteDialog({ kind, id, name, version, close }: DeleteProps) {
   const [loss, setLoss] = useState<string>();
   const submit = async () => {
     try {
-      await request('DELETE', withQuery(recordPath(kind, id), { discard: loss ? true : null }));
+      await exchange('DELETE', withQuery(recordPath(kind, id), { discard: loss ? true : null }), { version });
       go(href(`/${kind.path}`));
     } catch (error) {
       if (!(error instanceof Problem && error.offersToDiscard)) throw error;

@@ -1,9 +1,10 @@
 import { PlugZap } from 'lucide-preact';
 import { useState } from 'preact/hooks';
-import { isAdministrator, mayEdit, request, withQuery } from '../../api/client';
+import { exchange, isAdministrator, mayEdit, request, type Version, type Versioned, withQuery } from '../../api/client';
 import { useAction, useGet } from '../../api/hooks';
 import { type JsonObject, toJson } from '../../api/json';
 import { go, href } from '../../app/router';
+import { useBase } from '../../forms/base';
 import { FormContext } from '../../forms/context';
 import { SaveBar } from '../../forms/SaveBar';
 import { SettingFields } from '../../forms/SettingFields';
@@ -27,13 +28,19 @@ interface CheckResult {
 interface EditorProps {
   kind: Kind;
   saved: ConfigRecord;
-  onSaved?: (reply: JsonObject) => void;
+  version?: Version;
+  onSaved?: (reply: Versioned<JsonObject>) => void;
 }
 
 /** A definition has these beside its settings. */
 const NOTES = ['description', 'metadata'];
 
-export function RecordEditor({ kind, saved, onSaved }: EditorProps) {
+function isOnlySwitched(before: ConfigRecord, after: ConfigRecord): boolean {
+  const shown = ({ name, config }: ConfigRecord) => toJson({ name, config });
+  return before.enabled !== after.enabled && shown(before) === shown(after);
+}
+
+export function RecordEditor({ kind, saved, version, onSaved }: EditorProps) {
   const types = useTypes();
   const definitions = useGet<{ brokers: { name: string }[] }>('/brokers');
   const [edits, setEdits] = useState<ConfigRecord>();
@@ -42,6 +49,7 @@ export function RecordEditor({ kind, saved, onSaved }: EditorProps) {
   const checking = useAction();
   // Stop and Start are outside the form, and must not be undone by saving it.
   const draft = { ...(edits ?? saved), enabled: saved.enabled };
+  const base = useBase({ value: saved, version }, (was) => !edits || isOnlySwitched(was, saved));
   const body = toBody(kind, draft);
   const path = recordPath(kind, saved.id);
   const isNew = saved.id === undefined;
@@ -55,13 +63,21 @@ export function RecordEditor({ kind, saved, onSaved }: EditorProps) {
   const save = (discard?: boolean) =>
     saving.run(async () => {
       checking.reset();
-      const reply = await request<JsonObject>(isNew ? 'POST' : 'PUT', withQuery(path, { discard }), body);
+      const reply = await exchange<JsonObject>(isNew ? 'POST' : 'PUT', withQuery(path, { discard }), {
+        body,
+        version: base.current.version,
+      });
+      const stored = fromReply(kind, reply.value);
+      base.current = { value: stored, version: reply.version };
       onSaved?.(reply);
       // What was typed meanwhile is still to be saved.
       setEdits((now) => (now === edits ? undefined : now));
-      const stored = fromReply(kind, reply);
       if (stored.id !== saved.id) go(href(recordPath(kind, stored.id)), { replace: true });
     });
+  const overwrite = (theirs: Version) => {
+    base.current = { value: saved, version: theirs };
+    save();
+  };
   const check = () =>
     checking.run(async () => {
       saving.reset();
@@ -142,6 +158,7 @@ export function RecordEditor({ kind, saved, onSaved }: EditorProps) {
                   edited={edits !== undefined}
                   verb={isNew ? `Create ${kind.noun}` : 'Save'}
                   discard={isNew ? undefined : () => setEdits(undefined)}
+                  overwrite={overwrite}
                   outcome={outcome}
                 >
                   {saving.problem?.offersToDiscard && (

@@ -1,12 +1,13 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { request, withQuery } from '../../api/client';
-import { useAction, useGet } from '../../api/hooks';
+import { exchange, request, type Version, withQuery } from '../../api/client';
+import { useAction, useVersioned } from '../../api/hooks';
 import type { JsonObject } from '../../api/json';
+import { useBase } from '../../forms/base';
 import { FormContext } from '../../forms/context';
 import { SaveBar } from '../../forms/SaveBar';
 import { SettingFields } from '../../forms/SettingFields';
-import { membersOf, objectIn, patchBetween, type Setting, useTypes, withPatch } from '../../forms/settings';
+import { membersOf, objectIn, overlap, patchBetween, type Setting, useTypes, withPatch } from '../../forms/settings';
 import { Form } from '../../ui/Field';
 import { Await } from '../../ui/Notice';
 import { Card } from '../../ui/Page';
@@ -30,17 +31,25 @@ interface SettingsFormProps {
 /** Some sections of the hub's own settings, saved together. */
 export function SettingsForm({ sections, tools }: SettingsFormProps) {
   const types = useTypes();
-  const loaded = useGet<JsonObject>('/settings');
+  const loaded = useVersioned<JsonObject>('/settings');
   const [edit, setEdit] = useState<{ base: JsonObject; draft: JsonObject }>();
   const [loss, setLoss] = useState<RetentionLoss>();
   const saving = useAction();
-  const stored = loaded.data ?? {};
+  const stored = loaded.data?.value ?? {};
   // The settings may change under an edit, as when a certificate is pasted.
   const draft = edit?.base === stored ? edit.draft : withPatch(stored, edit ? patchBetween(edit.base, edit.draft) : {});
   const patch = patchBetween(stored, draft);
+  const edited = Object.keys(patch).length > 0;
+  const base = useBase({ value: stored, version: loaded.data?.version }, (was) => {
+    const theirs = patchBetween(was, stored);
+    // A change that does not show is one of a secret, and may be of the same.
+    return !edited || (Object.keys(theirs).length > 0 && !overlap(theirs, patch));
+  });
 
   const apply = async (confirm?: boolean) => {
-    loaded.put(await request<JsonObject>('PATCH', withQuery('/settings', { confirm }), patch));
+    const { version } = base.current;
+    base.current = await exchange<JsonObject>('PATCH', withQuery('/settings', { confirm }), { body: patch, version });
+    loaded.put(base.current);
     // What was typed meanwhile is still to be saved.
     setEdit((now) => (now && now !== edit ? { base: draft, draft: now.draft } : undefined));
   };
@@ -48,6 +57,10 @@ export function SettingsForm({ sections, tools }: SettingsFormProps) {
     const preview = await request<RetentionLoss>('POST', '/settings/preview', patch);
     if (preview.samples > 0) setLoss(preview);
     else await apply();
+  };
+  const overwrite = (theirs: Version) => {
+    base.current = { value: stored, version: theirs };
+    saving.run(save);
   };
   const facts = {
     faults: saving.problem?.faults ?? [],
@@ -69,11 +82,13 @@ export function SettingsForm({ sections, tools }: SettingsFormProps) {
                 />
               </Card>
             ))}
-            <SaveBar saving={saving} edited={Object.keys(patch).length > 0} discard={() => setEdit(undefined)}>
+            <SaveBar saving={saving} edited={edited} overwrite={overwrite} discard={() => setEdit(undefined)}>
               {tools?.(patch, draft)}
             </SaveBar>
           </Form>
-          {loss && <LossDialog loss={loss} confirm={() => apply(true)} close={() => setLoss(undefined)} />}
+          {loss && (
+            <LossDialog loss={loss} confirm={() => saving.run(() => apply(true))} close={() => setLoss(undefined)} />
+          )}
         </FormContext.Provider>
       )}
     </Await>

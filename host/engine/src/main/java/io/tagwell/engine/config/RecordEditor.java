@@ -12,6 +12,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +100,18 @@ public final class RecordEditor<B> {
     }
 
     public ObjectNode get(String id) {
-        return view(having(id, files.records().orElse(null)), id);
+        return read(id).view();
+    }
+
+    public Versioned read(String id) {
+        return versioned(having(id, files.records().orElse(null)), id);
+    }
+
+    /** Nothing if there is no such record. */
+    public Optional<String> version(String id) {
+        return files.records()
+                .filter(records -> records.ids(section).contains(id))
+                .map(records -> versioned(records, id).version());
     }
 
     /** Adds a record under a new id, or a definition under the {@code name} in the body, and gives its view. */
@@ -107,7 +119,8 @@ public final class RecordEditor<B> {
         return configuration.edit(() -> {
             ConfigFile.Revision revision = files.recordsFile.open();
             Records records = recordsOf(revision);
-            return save(revision, records, section == Section.BROKERS ? newName(body, records) : newId(records), body);
+            return save(revision, records, section == Section.BROKERS ? newName(body, records) : newId(records), body)
+                    .view();
         });
     }
 
@@ -116,16 +129,27 @@ public final class RecordEditor<B> {
      * {@code type}, {@code enabled}, {@code description}, {@code metadata} and {@code config} if left out.
      */
     public ObjectNode replace(String id, JsonNode body) throws IOException {
+        return replace(id, body, Precondition.NONE).view();
+    }
+
+    public Versioned replace(String id, JsonNode body, Precondition precondition) throws IOException {
         return configuration.edit(() -> {
             ConfigFile.Revision revision = files.recordsFile.open();
-            return save(revision, unambiguous(id, recordsOf(revision)), id, body);
+            Records records = unambiguous(id, recordsOf(revision));
+            precondition.check(versioned(records, id).version());
+            return save(revision, records, id, body);
         });
     }
 
     public void delete(String id) throws IOException {
+        delete(id, Precondition.NONE);
+    }
+
+    public void delete(String id, Precondition precondition) throws IOException {
         configuration.edit(() -> {
             ConfigFile.Revision revision = files.recordsFile.open();
             Records records = unambiguous(id, recordsOf(revision));
+            precondition.check(versioned(records, id).version());
             records.overrides(section, id).owner("").ifPresent(variable -> {
                 throw new ConfigException.Conflict(
                         "The environment variable " + variable + " sets a value of " + id + ". Remove it first");
@@ -159,14 +183,13 @@ public final class RecordEditor<B> {
         return binding;
     }
 
-    private ObjectNode save(ConfigFile.Revision revision, Records records, String id, JsonNode body)
-            throws IOException {
+    private Versioned save(ConfigFile.Revision revision, Records records, String id, JsonNode body) throws IOException {
         boolean isNew = !records.ids(section).contains(id);
         Records after =
                 records.with(section, id, check(records, id, body, false).sent().encrypted(files.secrets));
         files.recordsFile.rewrite(revision, after.root());
         configuration.audit(id, "The " + section.noun + " " + id + " was " + (isNew ? "created" : "changed"));
-        return view(after, id);
+        return versioned(after, id);
     }
 
     private Checked<B> check(Records records, String id, JsonNode body, boolean draft) {
@@ -235,6 +258,10 @@ public final class RecordEditor<B> {
             }
         }
         return Trees.child(record, RecordKeys.CONFIG).equals(view.get(RecordKeys.CONFIG));
+    }
+
+    private Versioned versioned(Records records, String id) {
+        return Versioned.of(view(records, id), SecretBox.encryptedIn(records.stored(section, id)));
     }
 
     private ObjectNode view(Records records, String id) {

@@ -42,6 +42,13 @@ final class SecretBox {
         return text.startsWith(ANY_VERSION);
     }
 
+    static List<String> encryptedIn(JsonNode stored) {
+        return Trees.leaves(stored, List.of()).values().stream()
+                .map(JsonNode::asText)
+                .filter(SecretBox::isEncrypted)
+                .toList();
+    }
+
     synchronized String encrypt(String secret) throws IOException {
         if (!keyFile.exists()) {
             keyFile.write(KEY_PREFIX + Base64.getEncoder().encodeToString(random(KEY_BYTES)) + "\n");

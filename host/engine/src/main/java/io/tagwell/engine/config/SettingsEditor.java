@@ -26,8 +26,17 @@ public final class SettingsEditor {
 
     /** Every setting in force, and {@code environment}: each path that the environment owns, with its variable. */
     public ObjectNode get() {
-        ObjectNode view = viewOf(files.settings());
-        return view.set(ENVIRONMENT, files.settingsOverrides.describe(view));
+        return read().view();
+    }
+
+    public Versioned read() {
+        return versioned(files.settings());
+    }
+
+    private Versioned versioned(SettingsInForce settings) {
+        ObjectNode view = viewOf(settings);
+        view.set(ENVIRONMENT, files.settingsOverrides.describe(view));
+        return Versioned.of(view, settings.encrypted());
     }
 
     /**
@@ -35,13 +44,15 @@ public final class SettingsEditor {
      * replaced whole. The change is in force when this returns what {@link #get} does.
      */
     public ObjectNode change(JsonNode body) throws IOException {
-        return change(body, settings -> List.of());
+        return change(body, Precondition.NONE, settings -> List.of()).view();
     }
 
     /** @param obstacles what the running hub has against the new settings, such as a port in use */
-    public ObjectNode change(JsonNode body, Function<HubSettings, List<Problem>> obstacles) throws IOException {
-        configuration.edit(() -> {
+    public Versioned change(JsonNode body, Precondition precondition, Function<HubSettings, List<Problem>> obstacles)
+            throws IOException {
+        return configuration.edit(() -> {
             ConfigFile.Revision revision = files.settingsFile.open();
+            precondition.check(versioned(inForceWith(revision.document())).version());
             Patched patched = patched(revision.document(), body);
             List<Problem> errors = obstacles.apply(patched.settings);
             if (!errors.isEmpty()) {
@@ -51,9 +62,12 @@ public final class SettingsEditor {
             patched.secrets.encryptIn(root, files.secrets);
             files.settingsFile.rewrite(revision, root);
             configuration.audit(Events.HUB, "The settings were changed");
-            return root;
+            return versioned(inForceWith(new Document(root, List.of())));
         });
-        return get();
+    }
+
+    private SettingsInForce inForceWith(Document file) {
+        return SettingsInForce.of(file, files.settingsOverrides, files.secrets, files.settings());
     }
 
     /** The settings that {@link #change} would put in force. It changes nothing, and refuses what that would. */
@@ -71,7 +85,7 @@ public final class SettingsEditor {
                     new Finding(ConfigFile.SETTINGS, Trees.text(file.repeated().get(0)), "Given twice", true));
         }
         Overrides overrides = files.settingsOverrides;
-        SettingsInForce before = SettingsInForce.of(file, overrides, files.secrets, files.settings());
+        SettingsInForce before = inForceWith(file);
         ObjectNode view = viewOf(before);
         overrides.refuseChanges(patch, view);
         SentSecrets secrets = new SentSecrets(patch, view);

@@ -25,9 +25,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param good the values in force, as typed, under their keys' proper spelling
  * @param ignored the sections that belong to another product
+ * @param encrypted the secrets that the file has encrypted, in that form
  */
 record SettingsInForce(
-        HubSettings settings, Settings values, JsonNode good, List<Problem> problems, List<String> ignored) {
+        HubSettings settings,
+        Settings values,
+        JsonNode good,
+        List<Problem> problems,
+        List<String> ignored,
+        List<String> encrypted) {
     private static final List<String> FOREIGN = List.of("Atlas", "Pulse", "Bridge");
 
     /**
@@ -84,7 +90,8 @@ record SettingsInForce(
                 values,
                 good,
                 problems.all().stream().map(overrides::explain).toList(),
-                List.copyOf(ignored));
+                List.copyOf(ignored),
+                SecretBox.encryptedIn(file.root()));
     }
 
     static HubSettings parse(String json) {

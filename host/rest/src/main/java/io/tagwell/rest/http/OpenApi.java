@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import java.io.InputStream;
 import java.lang.reflect.Method;
@@ -22,6 +24,8 @@ import org.eclipse.jetty.http.HttpStatus;
 
 /** The OpenAPI document, made from the same annotations that route the requests. */
 public final class OpenApi {
+    private static final String PROBLEM = "#/components/responses/Problem";
+
     private OpenApi() {}
 
     public static ObjectNode document(List<Route> routes, String version) {
@@ -81,8 +85,28 @@ public final class OpenApi {
                         .put("type", mediaType.equals(MediaType.APPLICATION_JSON) ? "object" : "string");
             }
         }
-        responses.putObject("default").put("$ref", "#/components/responses/Problem");
+        if (about.versioned()) {
+            describeVersions(route, operation, success);
+        }
+        responses.putObject("default").put("$ref", PROBLEM);
         return operation;
+    }
+
+    private static void describeVersions(Route route, ObjectNode operation, ObjectNode success) {
+        if (!route.verb().equals(HttpMethod.DELETE)) {
+            header(success.putObject("headers").putObject(HttpHeaders.ETAG), "The version, for If-Match");
+        }
+        if (!route.verb().equals(HttpMethod.GET)) {
+            ObjectNode parameter = operation.withArrayProperty("parameters").addObject();
+            header(
+                    parameter.put("name", HttpHeaders.IF_MATCH).put("in", "header"),
+                    "The ETag that was read. If it has changed since, the reply is 412 and nothing is done");
+            operation.withObjectProperty("responses").putObject("412").put("$ref", PROBLEM);
+        }
+    }
+
+    private static void header(ObjectNode header, String description) {
+        header.put("description", description).putObject("schema").put("type", "string");
     }
 
     private static String[] produced(Method method) {

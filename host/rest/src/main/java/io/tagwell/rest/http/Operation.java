@@ -30,4 +30,7 @@ public @interface Operation {
 
     /** Whether its success needs an audit record, unless it is a GET. False where it changes nothing. */
     boolean audited() default true;
+
+    /** Whether its reply has an {@code ETag} and, unless it is a GET, it honours {@code If-Match}. */
+    boolean versioned() default false;
 }

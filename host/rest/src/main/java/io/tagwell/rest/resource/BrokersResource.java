@@ -13,6 +13,8 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Request;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 
@@ -28,15 +30,20 @@ public final class BrokersResource extends RecordsResource<SourceConfig.Binding>
     @Path("{id}")
     @Operation(
             value = "Replaces a broker definition, keeping secrets that are masked or left out",
-            role = Role.ENGINEER)
-    public JsonNode replace(@PathParam("id") String name, JsonNode body) throws IOException {
-        return editor.replace(name, body);
+            role = Role.ENGINEER,
+            versioned = true)
+    public Response replace(@PathParam("id") String name, JsonNode body, @Context Request request) throws IOException {
+        return Versions.reply(editor.replace(name, body, Versions.of(request)));
     }
 
     @DELETE
     @Path("{id}")
-    @Operation(value = "Deletes a broker definition that nothing uses", status = 204, role = Role.ENGINEER)
-    public void delete(@PathParam("id") String name) throws IOException {
-        editor.delete(name);
+    @Operation(
+            value = "Deletes a broker definition that nothing uses",
+            status = 204,
+            role = Role.ENGINEER,
+            versioned = true)
+    public void delete(@PathParam("id") String name, @Context Request request) throws IOException {
+        editor.delete(name, Versions.of(request));
     }
 }

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.util.RawValue;
 import io.tagwell.engine.access.Role;
 import io.tagwell.engine.config.ConfigException;
 import io.tagwell.engine.config.DestinationConfig;
+import io.tagwell.engine.config.Precondition;
+import io.tagwell.engine.config.Versioned;
 import io.tagwell.engine.delivery.Deliveries;
 import io.tagwell.engine.delivery.DestinationStatus;
 import io.tagwell.engine.delivery.Preview;
@@ -29,6 +31,8 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Request;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.util.List;
@@ -60,25 +64,30 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
     @Path("{id}")
     @Operation(
             value = "Replaces a destination; dropping a subscription that has a backlog needs discard",
-            role = Role.ENGINEER)
-    public JsonNode replace(
-            @PathParam("id") String id, @QueryParam("discard") @DefaultValue("false") boolean discard, JsonNode body)
+            role = Role.ENGINEER,
+            versioned = true)
+    public Response replace(
+            @PathParam("id") String id,
+            @QueryParam("discard") @DefaultValue("false") boolean discard,
+            JsonNode body,
+            @Context Request request)
             throws IOException {
+        Precondition precondition = Versions.of(request);
         Predicate<String> leftOut = leftOutOf(id, body);
         List<SubscriptionStatus> dropped = subscriptions(id).stream()
                 .filter(subscription -> !subscription.orphaned() && leftOut.test(subscription.name()))
                 .toList();
         if (!discard) {
-            refuseToLose(dropped);
+            refuseToLose(id, dropped, precondition);
         }
-        JsonNode replaced = editor.replace(id, body);
+        Versioned replaced = editor.replace(id, body, precondition);
         if (discard) {
             discard(
                     id,
                     name -> dropped.stream()
                             .anyMatch(subscription -> subscription.name().equals(name)));
         }
-        return replaced;
+        return Versions.reply(replaced);
     }
 
     @DELETE
@@ -86,20 +95,26 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
     @Operation(
             value = "Deletes a destination; one that has a backlog or dead letters needs discard",
             status = 204,
-            role = Role.ENGINEER)
-    public void delete(@PathParam("id") String id, @QueryParam("discard") @DefaultValue("false") boolean discard)
+            role = Role.ENGINEER,
+            versioned = true)
+    public void delete(
+            @PathParam("id") String id,
+            @QueryParam("discard") @DefaultValue("false") boolean discard,
+            @Context Request request)
             throws IOException {
+        Precondition precondition = Versions.of(request);
         List<SubscriptionStatus> subscriptions = subscriptions(id);
         if (!discard) {
-            refuseToLose(subscriptions);
+            refuseToLose(id, subscriptions, precondition);
         }
         try {
-            editor.delete(id);
+            editor.delete(id, precondition);
         } catch (ConfigException.NotFound e) {
             // Its record may have vanished from the file and left a backlog.
             if (subscriptions.isEmpty()) {
                 throw e;
             }
+            precondition.check(null);
         }
         if (discard) {
             discard(id, name -> true);
@@ -202,13 +217,15 @@ public final class DestinationsResource extends RecordsResource<DestinationConfi
     }
 
     /** What arrives after this check is not lost either: it stays in the status as an orphan. */
-    private static void refuseToLose(List<SubscriptionStatus> subscriptions) {
+    private void refuseToLose(String id, List<SubscriptionStatus> subscriptions, Precondition precondition) {
         String waiting = subscriptions.stream()
                 .filter(each -> each.backlog() > 0 || each.heldRows() > 0 || each.deadLetters() > 0)
                 .map(each -> each.name() + " (backlog " + each.backlog() + ", held rows " + each.heldRows()
                         + ", dead letters " + each.deadLetters() + ")")
                 .collect(Collectors.joining(", "));
         if (!waiting.isEmpty()) {
+            // Whoever has not seen another's new subscription is told of the change, and not invited to discard it.
+            editor.version(id).ifPresent(precondition::check);
             throw new ProblemException(
                     409, "This would lose what waits for " + waiting + ". Add ?discard=true to give it up.");
         }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagwell.api.mqtt.TopicFilter;
 import io.tagwell.engine.access.Role;
+import io.tagwell.engine.config.Versioned;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.hub.Hub;
 import io.tagwell.engine.model.World;
@@ -34,6 +35,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Request;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
@@ -104,38 +106,46 @@ public final class ModelResource {
     @Operation(
             value =
                     "Shows the model of the world <branch>/<domain> as its file has it; with raw=true, the text as it is",
-            role = Role.VIEWER)
+            role = Role.VIEWER,
+            versioned = true)
     public Response get(@PathParam("world") String world, @QueryParam("raw") @DefaultValue("false") boolean raw)
             throws IOException, FaultyModelException {
         WorldId id = id(world);
         byte[] text = (id.equals(WorldId.SPARKPLUG) ? models.text(id) : files.read(id)).orElseThrow(() -> missing(id));
+        String version = Versioned.versionOf(text);
         if (!raw) {
-            return Response.ok(ModelText.parse(text)).build();
+            return Versions.ok(ModelText.parse(text), version).build();
         }
         ModelText.checkSize(text);
-        return Response.ok(text, "text/plain;charset=utf-8").build();
+        return Versions.ok(text, version).type("text/plain;charset=utf-8").build();
     }
 
     @PUT
     @Path(WORLD)
     @Operation(
             value = "Creates or replaces a world's file with the body, and puts it in force. A faulty one is 422",
-            role = Role.ENGINEER)
-    public JsonNode put(@PathParam("world") String world, InputStream body, @Context SecurityContext caller)
+            role = Role.ENGINEER,
+            versioned = true)
+    public Response put(
+            @PathParam("world") String world,
+            InputStream body,
+            @Context SecurityContext caller,
+            @Context Request request)
             throws IOException, FaultyModelException {
         WorldId id = editable(world);
-        long generation =
-                files.write(id, body.readNBytes(ModelText.MAX_BYTES + 1)).generation();
+        byte[] text = body.readNBytes(ModelText.MAX_BYTES + 1);
+        long generation = files.write(id, text, Versions.of(request)).generation();
         new Audit(hub.events(), caller).add(Events.HUB, "saved the model " + id + " as generation " + generation);
-        return summary(id, List.of());
+        return Versions.ok(summary(id, List.of()), Versioned.versionOf(text)).build();
     }
 
     @DELETE
     @Path(WORLD)
-    @Operation(value = "Deletes a world's file, which ends it", status = 204, role = Role.ENGINEER)
-    public void delete(@PathParam("world") String world, @Context SecurityContext caller) throws IOException {
+    @Operation(value = "Deletes a world's file, which ends it", status = 204, role = Role.ENGINEER, versioned = true)
+    public void delete(@PathParam("world") String world, @Context SecurityContext caller, @Context Request request)
+            throws IOException {
         WorldId id = editable(world);
-        if (!files.delete(id)) {
+        if (!files.delete(id, Versions.of(request))) {
             throw missing(id);
         }
         new Audit(hub.events(), caller).add(Events.HUB, "deleted the model " + id);

@@ -55,9 +55,9 @@ public abstract class RecordsResource<B> {
 
     @GET
     @Path("{id}")
-    @Operation(value = "Shows a record, with its secrets masked", role = Role.VIEWER)
-    public JsonNode get(@PathParam("id") String id) {
-        return editor.get(id);
+    @Operation(value = "Shows a record, with its secrets masked", role = Role.VIEWER, versioned = true)
+    public Response get(@PathParam("id") String id) {
+        return Versions.reply(editor.read(id));
     }
 
     @POST

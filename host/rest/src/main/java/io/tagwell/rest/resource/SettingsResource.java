@@ -2,6 +2,7 @@ package io.tagwell.rest.resource;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.engine.config.HubSettings;
+import io.tagwell.engine.config.Precondition;
 import io.tagwell.engine.config.SettingsEditor;
 import io.tagwell.engine.history.RetentionPreview;
 import io.tagwell.engine.hub.Hub;
@@ -17,7 +18,10 @@ import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Request;
+import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,23 +40,25 @@ public final class SettingsResource {
     }
 
     @GET
-    @Operation("Shows every setting in force")
-    public JsonNode get() {
-        return editor.get();
+    @Operation(value = "Shows every setting in force", versioned = true)
+    public Response get() {
+        return Versions.reply(editor.read());
     }
 
     @PATCH
-    @Operation("Changes the settings that are given; null goes back to the default")
-    public JsonNode patch(JsonNode body, @QueryParam("confirm") @DefaultValue("false") boolean confirm)
+    @Operation(value = "Changes the settings that are given; null goes back to the default", versioned = true)
+    public Response patch(
+            JsonNode body, @QueryParam("confirm") @DefaultValue("false") boolean confirm, @Context Request request)
             throws IOException {
-        return change(body, confirm);
+        return change(body, confirm, Versions.of(request));
     }
 
     @PUT
-    @Operation("Changes the settings that are given, as PATCH does")
-    public JsonNode put(JsonNode body, @QueryParam("confirm") @DefaultValue("false") boolean confirm)
+    @Operation(value = "Changes the settings that are given, as PATCH does", versioned = true)
+    public Response put(
+            JsonNode body, @QueryParam("confirm") @DefaultValue("false") boolean confirm, @Context Request request)
             throws IOException {
-        return change(body, confirm);
+        return change(body, confirm, Versions.of(request));
     }
 
     @POST
@@ -62,9 +68,11 @@ public final class SettingsResource {
         return hub.engine().cleanup().preview(editor.tryOut(body).retention());
     }
 
-    private JsonNode change(JsonNode body, boolean confirmed) throws IOException {
+    private Response change(JsonNode body, boolean confirmed, Precondition precondition) throws IOException {
         RetentionPreview preview = confirmed ? null : preview(body);
         if (preview != null && preview.samples() > 0) {
+            // Nobody is asked to confirm an edit that is out of date.
+            precondition.check(editor.read().version());
             RetentionPreview.Loss most = preview.largest().get(0);
             throw new ProblemException(
                     409,
@@ -78,7 +86,7 @@ public final class SettingsResource {
                             most.from(),
                             most.to()));
         }
-        return editor.change(body, this::obstacles);
+        return Versions.reply(editor.change(body, precondition, this::obstacles));
     }
 
     private List<Problem> obstacles(HubSettings settings) {

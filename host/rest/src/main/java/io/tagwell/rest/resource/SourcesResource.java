@@ -13,6 +13,8 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Request;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 
@@ -26,15 +28,18 @@ public final class SourcesResource extends RecordsResource<SourceConfig.Binding>
 
     @PUT
     @Path("{id}")
-    @Operation(value = "Replaces a source, keeping secrets that are masked or left out", role = Role.ENGINEER)
-    public JsonNode replace(@PathParam("id") String id, JsonNode body) throws IOException {
-        return editor.replace(id, body);
+    @Operation(
+            value = "Replaces a source, keeping secrets that are masked or left out",
+            role = Role.ENGINEER,
+            versioned = true)
+    public Response replace(@PathParam("id") String id, JsonNode body, @Context Request request) throws IOException {
+        return Versions.reply(editor.replace(id, body, Versions.of(request)));
     }
 
     @DELETE
     @Path("{id}")
-    @Operation(value = "Deletes a source", status = 204, role = Role.ENGINEER)
-    public void delete(@PathParam("id") String id) throws IOException {
-        editor.delete(id);
+    @Operation(value = "Deletes a source", status = 204, role = Role.ENGINEER, versioned = true)
+    public void delete(@PathParam("id") String id, @Context Request request) throws IOException {
+        editor.delete(id, Versions.of(request));
     }
 }

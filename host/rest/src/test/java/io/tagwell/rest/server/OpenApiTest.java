@@ -47,6 +47,14 @@ class OpenApiTest {
         assertThat(parameters.get("limit").path("schema")).hasToString("{\"type\":\"integer\",\"default\":10000}");
     }
 
+    @Test
+    void versionedRoutesDescribeTheirHeaders() {
+        JsonNode settings = paths.path("/api/settings");
+        assertThat(settings.at("/get/responses/200/headers").has("ETag")).isTrue();
+        assertThat(settings.at("/patch/parameters").findValuesAsText("name")).contains("If-Match");
+        assertThat(settings.at("/patch/responses").has("412")).isTrue();
+    }
+
     private static void collect(Resource resource, String parent, List<String> routes) {
         String path = (parent + "/" + resource.getPath()).replaceAll("/+", "/").replaceAll("\\{(\\w+):[^}]*}", "{$1}");
         for (ResourceMethod method : resource.getResourceMethods()) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.engine.config.Finding;
+import io.tagwell.engine.config.Precondition;
+import io.tagwell.engine.config.Versioned;
 import io.tagwell.engine.events.Events;
 import io.tagwell.engine.model.World;
 import io.tagwell.engine.model.WorldId;
@@ -215,6 +217,19 @@ public final class ModelFiles implements AutoCloseable {
         World world = models.put(compiled, model);
         report(id, List.of());
         return world;
+    }
+
+    /** Writes only if the file, or its absence, meets the precondition. */
+    public synchronized World write(WorldId id, byte[] text, Precondition precondition)
+            throws FaultyModelException, IOException {
+        precondition.check(read(id).map(Versioned::versionOf).orElse(null));
+        return write(id, text);
+    }
+
+    /** Deletes only if the file meets the precondition. False if there is none. */
+    public synchronized boolean delete(WorldId id, Precondition precondition) throws IOException {
+        read(id).map(Versioned::versionOf).ifPresent(precondition::check);
+        return delete(id);
     }
 
     /** Deletes a world's file, and ends it. False if it has none. */
