@@ -82,9 +82,13 @@ function Group({ setting, path, value, onChange }: SettingProps) {
 }
 
 function GroupList({ setting, path, value, onChange }: SettingProps) {
-  const { readOnly } = useContext(FormContext);
+  const { readOnly, environment } = useContext(FormContext);
   const entries: Json[] = Array.isArray(value) ? value : setting.required ? [{}] : [];
   const name = words(setting.key).toLowerCase();
+  // A variable names its entry by place, so neither that one nor any before it can go.
+  const lastOwned = entries.findLastIndex((_, index) =>
+    Object.keys(environment).some((owned) => isWithin(owned, joinPath(path, index))),
+  );
   // Entries have no identity, so after a removal all are drawn anew.
   const [removals, setRemovals] = useState(0);
   const remove = (index: number) => {
@@ -103,7 +107,7 @@ function GroupList({ setting, path, value, onChange }: SettingProps) {
               onChange={(changed) => onChange(entries.with(index, changed))}
             />
           </div>
-          {!readOnly && (
+          {!readOnly && index > lastOwned && (
             <Button quiet icon={X} label={`Remove entry ${index + 1} of ${name}`} onClick={() => remove(index)} />
           )}
         </div>

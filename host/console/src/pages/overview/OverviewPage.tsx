@@ -2,7 +2,8 @@ import './overview.css';
 import { ChevronRight, Play } from 'lucide-preact';
 import { isAdministrator, request } from '../../api/client';
 import { type Status, status } from '../../api/status';
-import { ActionButton, LinkButton } from '../../ui/Button';
+import { LinkButton } from '../../ui/Button';
+import { ConfirmButton } from '../../ui/Dialog';
 import { count, duration, localTime, plural } from '../../ui/format';
 import { Await, Notice, TONE_ICONS } from '../../ui/Notice';
 import { Page } from '../../ui/Page';
@@ -25,9 +26,15 @@ export function OverviewPage() {
                 tone="warn"
                 action={
                   isAdministrator() && (
-                    <ActionButton icon={Play} action={() => request('POST', '/resume')}>
+                    <ConfirmButton
+                      icon={Play}
+                      title="Resume this hub?"
+                      verb="Resume"
+                      consequence="Do this only once the original hub is off for good. This one will take over its MQTT sessions, and send to the same destinations."
+                      action={() => request('POST', '/resume')}
+                    >
                       Resume
-                    </ActionButton>
+                    </ConfirmButton>
                   )
                 }
               >

@@ -28,7 +28,11 @@ export function concernsOf({ host, broker, historian, sources, destinations, dec
       left !== null && left < WEEK_SECONDS && `The disk will be full in ${duration(left)}.`,
     ),
     concern('warn', '#/broker', broker?.warning),
-    ...host.warnings.map((warning) => concern('warn', '#/events', warning)),
+    concern('warn', '#/destinations', host.restored && 'Sources and destinations wait to be resumed.'),
+    // The overview has its own notice for that, with a button in place of the route.
+    ...host.warnings
+      .filter((warning) => !warning.includes('POST /api/resume'))
+      .map((warning) => concern('warn', '#/events', warning)),
   ].filter((item) => item !== undefined);
   return found.sort((a, b) => Number(b.tone === 'bad') - Number(a.tone === 'bad'));
 }

@@ -24,7 +24,10 @@ class ConsoleIT {
     @Test
     @Timeout(540)
     void wholeJobsWorkInABrowser(@TempDir Path folder) throws Exception {
-        hub.start().awaitLog("#/setup?token=");
+        hub.environment("settings__Ingest__Decoders__0__TopicFilter", "owned/#")
+                .environment("settings__Ingest__Decoders__0__Format", "Json")
+                .start()
+                .awaitLog("#/setup?token=");
         Reply page = hub.rest().send(hub.rest().anonymous("/")).expect(200);
         assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
                 .contains("default-src 'none'", "frame-ancestors 'none'")
