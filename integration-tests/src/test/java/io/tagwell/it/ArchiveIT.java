@@ -128,7 +128,7 @@ class ArchiveIT {
             Output refused = user.run(
                     tagwell, "serve", "--home", user.own(temp.resolve("home")).toString());
             assertThat(onlyLine(refused)).contains("127.0.0.1:" + taken.getLocalPort(), "in use", "Http:Port");
-            assertThat(refused.out()).doesNotContain("\tat ");
+            assertThat(refused.out()).doesNotContainPattern("\\sat \\S+\\(");
         }
     }
 

@@ -112,7 +112,7 @@ class BrokerRestartIT {
                 assertThat(hub.log())
                         .contains("The broker cannot listen on 127.0.0.1:" + taken.getLocalPort()
                                 + " (Broker:Port): Address already in use")
-                        .doesNotContain("\tat ");
+                        .doesNotContainPattern("\\sat \\S+\\(");
             }
             settings(false);
             hub.start().rest().publish("latest/rest", "while off");

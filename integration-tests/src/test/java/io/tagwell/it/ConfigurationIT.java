@@ -195,7 +195,7 @@ class ConfigurationIT {
             assertThat(hub.launch().awaitExit()).isEqualTo(1);
             assertThat(hub.log())
                     .contains("cannot listen on 127.0.0.1:" + taken.getLocalPort(), "Http:Port")
-                    .doesNotContain("\tat ");
+                    .doesNotContainPattern("\\sat \\S+\\(");
         }
     }
 

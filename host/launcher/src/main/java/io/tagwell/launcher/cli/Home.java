@@ -19,6 +19,10 @@ record Home(Path root) {
         root = root.toAbsolutePath().normalize();
     }
 
+    Path config() {
+        return root.resolve("config");
+    }
+
     Path deploy() {
         return root.resolve("deploy");
     }
@@ -76,7 +80,7 @@ record Home(Path root) {
         if (!Files.isDirectory(root)) {
             Durable.createFolders(root);
         }
-        for (Path folder : List.of(data(), deploy(), logs(), root.resolve("config"))) {
+        for (Path folder : List.of(data(), deploy(), logs(), config())) {
             if (!Files.isDirectory(folder)) {
                 makeFolder(folder);
                 Durable.sync(root);

@@ -130,6 +130,8 @@ final class Host implements Launch {
 
     @Override
     public void abort(String reason) {
+        // A component that aborts then throws, and the framework would bury the reason under that stack trace.
+        Logging.muteStandardError();
         aborted.complete(reason);
     }
 }

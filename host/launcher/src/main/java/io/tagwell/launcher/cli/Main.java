@@ -53,6 +53,7 @@ public final class Main {
                 .setErr(err)
                 // A topic or a field may begin with an at sign.
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((thrown, command, parsed) -> {
                     if (thrown instanceof IOException failure) {
                         err.println("tagwell: " + Printable.escape(Causes.of(failure)));
@@ -61,7 +62,10 @@ public final class Main {
                     throw thrown;
                 })
                 .execute(args);
-        out.flush();
+        if (out.checkError() && exitCode == 0) {
+            err.println("tagwell: The output could not be written: its disk is full, or its pipe was closed.");
+            exitCode = 1;
+        }
         err.flush();
         return exitCode;
     }

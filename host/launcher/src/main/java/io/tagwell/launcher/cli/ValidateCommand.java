@@ -43,6 +43,11 @@ final class ValidateCommand implements Callable<Integer> {
         if (!Files.isDirectory(home.root())) {
             throw new IOException("There is no home folder at " + home.root() + ".");
         }
+        if (Files.notExists(home.config()) && Files.notExists(home.deploy())) {
+            throw new IOException(
+                    home.root()
+                            + " has no config/ or deploy/, so there is nothing to check. Give --home the folder that holds those.");
+        }
         PrintWriter out = requireNonNull(command).commandLine().getOut();
         return json ? reportAsJson(findings(home), out) : validate(home, out);
     }

@@ -21,6 +21,8 @@ public final class Logging {
     private static final long FILE_BYTES = 10L << 20;
     private static final int OLD_FILES_KEPT = 9;
 
+    private static final String STANDARD_ERROR = "stderr";
+
     private Logging() {}
 
     /** Logs to standard output and to {@code tagwell.log} in the folder. */
@@ -41,6 +43,14 @@ public final class Logging {
         reset(Level.ERROR, FileDescriptor.err);
     }
 
+    /** From now on, what libraries print on standard error is logged only under {@code --debug}. */
+    public static void muteStandardError() {
+        LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
+        if (!context.getLogger("io.tagwell").isDebugEnabled()) {
+            context.getLogger(STANDARD_ERROR).setLevel(Level.OFF);
+        }
+    }
+
     /** Prints on standard output alone: {@code System.out} feeds the log. */
     public static void consoleOnly(String line) {
         // One write, so that no line of the log comes in between.
@@ -59,7 +69,7 @@ public final class Logging {
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
         System.setOut(new PrintStream(new LoggingStream(context.getLogger("stdout")::info), true, UTF_8));
-        System.setErr(new PrintStream(new LoggingStream(context.getLogger("stderr")::warn), true, UTF_8));
+        System.setErr(new PrintStream(new LoggingStream(context.getLogger(STANDARD_ERROR)::warn), true, UTF_8));
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, thrown) -> context.getLogger(Logging.class).error("The thread ended unexpectedly", thrown));
         return context;

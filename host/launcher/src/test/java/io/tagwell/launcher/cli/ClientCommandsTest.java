@@ -205,6 +205,32 @@ class ClientCommandsTest {
         assertFails("No hub is running on " + home, "status");
     }
 
+    @Test
+    void outputThatCannotBeWrittenIsAFailure() {
+        answer("{\"users\":[]}");
+        PrintWriter closed = new PrintWriter(out);
+        closed.close();
+        assertThat(Main.run(closed, new PrintWriter(err), "user", "list", "--json", "--home", home.toString()))
+                .isOne();
+        assertThat(err.toString()).contains("could not be written");
+    }
+
+    @Test
+    void aChoiceMayHaveAnyLetterCase() {
+        assertThat(Main.run(
+                        new PrintWriter(out),
+                        new PrintWriter(err),
+                        "plugin",
+                        "new",
+                        "p",
+                        "--kind",
+                        "Source",
+                        "--type",
+                        "?"))
+                .isEqualTo(2);
+        assertThat(err.toString()).startsWith("--type must be");
+    }
+
     private void answer(String... bodies) {
         Stream.of(bodies).forEach(body -> replies.add(new Reply(200, body)));
     }

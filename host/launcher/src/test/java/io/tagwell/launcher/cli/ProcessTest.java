@@ -114,10 +114,11 @@ class ProcessTest {
     @Test
     void validateReportsJarsAndFindingsWithoutTouchingTheHomeOrStartingRest() throws Exception {
         installRest("fail-start");
-        Files.createDirectories(home);
+        Files.createDirectories(home.resolve("config"));
         Run warned = tagwell("validate");
         assertThat(warned.exitCode()).isZero();
-        assertThat(home).isEmptyDirectory();
+        assertThat(home.toFile().list()).containsExactly("config");
+        assertThat(home.resolve("config")).isEmptyDirectory();
 
         new TestJar().writeTo(home.resolve("deploy/plain.jar"));
         Run failed = tagwell("validate");
@@ -136,6 +137,14 @@ class ProcessTest {
         assertThat(report.path("valid").asBoolean(true)).isFalse();
         assertThat(report.findValuesAsText("severity")).containsExactly("error", "warning");
         assertThat(report.at("/findings/1/path").asText()).isEqualTo("bridges:a:Qos");
+    }
+
+    @Test
+    void validateDoesNotPassAFolderThatIsNoHome() throws Exception {
+        Files.writeString(Files.createDirectories(home).resolve("bridge.config"), "{broken");
+        Run run = tagwell("validate");
+        assertThat(run.exitCode()).isOne();
+        assertThat(run.err()).content().contains("has no config/");
     }
 
     private void installRest(String behaviour) throws IOException {
