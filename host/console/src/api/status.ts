@@ -77,7 +77,8 @@ export interface Disk {
 }
 
 export interface HistorianStatus {
-  type?: string;
+  database: string | null;
+  server: { postgreSql: string; timescaleDb: string | null } | null;
   files: number;
   fileBytes: number;
   sealedSamples: number;

@@ -94,7 +94,7 @@ function Copying() {
 }
 
 function Stored({ now: { historian, host } }: { now: Status }) {
-  const { sealedSamples, headSamples, files, fileBytes } = historian;
+  const { sealedSamples, headSamples, files, fileBytes, database, server } = historian;
   const seal = mayEdit() && (
     <ActionButton done="Sealed." action={() => request('POST', '/historian/seal')}>
       Seal now
@@ -102,7 +102,7 @@ function Stored({ now: { historian, host } }: { now: Status }) {
   );
   return (
     <>
-      <Card title={historian.type === 'TimescaleDB' ? 'PostgreSQL or TimescaleDB' : 'Embedded store'} actions={seal}>
+      <Card title={database ? 'Database' : 'Embedded store'} lead={database ?? undefined} actions={seal}>
         <dl class="stats">
           <Stat
             label="Samples"
@@ -110,12 +110,25 @@ function Stored({ now: { historian, host } }: { now: Status }) {
             note={`${count(headSamples)} in the journal, not yet sealed`}
           />
           <Stat label="Series" value={count(host.counts.series)} note="Each a field of a topic" />
-          <Stat label="Size" value={bytes(fileBytes)} note={files > 0 && `In ${plural(files, 'Parquet file')}`} />
-          <Stat
-            label="Bytes a sample"
-            value={sealedSamples ? (fileBytes / sealedSamples).toFixed(2) : '–'}
-            note="With summaries, and nothing rounded"
-          />
+          {database ? (
+            <>
+              <Stat label="PostgreSQL" value={server?.postgreSql ?? '–'} />
+              <Stat
+                label="TimescaleDB"
+                value={server?.timescaleDb ?? '–'}
+                note={server && !server.timescaleDb && 'Not installed, so nothing is compressed'}
+              />
+            </>
+          ) : (
+            <>
+              <Stat label="Size" value={bytes(fileBytes)} note={files > 0 && `In ${plural(files, 'Parquet file')}`} />
+              <Stat
+                label="Bytes a sample"
+                value={sealedSamples ? (fileBytes / sealedSamples).toFixed(2) : '–'}
+                note="With summaries, and nothing rounded"
+              />
+            </>
+          )}
         </dl>
       </Card>
       <DiskCard disk={host.disk} />
