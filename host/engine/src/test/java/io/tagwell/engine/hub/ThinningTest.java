@@ -152,7 +152,10 @@ class ThinningTest {
     @Test
     void whenSpaceIsShortThinningWritesIntoTheReserveAndIngestResumes() throws IOException {
         rig.destination("d", dead, Rig.rows("pump"));
-        publish("pump", pumpRows(8000));
+        // With the clock left alone, so that nothing is thinned for its age before space runs short.
+        for (String row : pumpRows(8000)) {
+            assertThat(rig.publish("pump", row)).isEmpty();
+        }
         rig.reserveBytes = 4 << 20;
         rig.disk.setCapacity(rig.disk.usedBytes() + rig.reserveBytes - 1000);
         rig.apply();
