@@ -2,7 +2,6 @@ package io.tagwell.engine.routing;
 
 import io.tagwell.engine.records.Facet;
 import io.tagwell.engine.records.JournalRecord;
-import io.tagwell.store.binary.BulkyWork;
 import io.tagwell.store.journal.JournalReader;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -45,7 +44,6 @@ public final class Feed implements AutoCloseable {
 
     private long filled;
     private boolean refilling;
-    private @Nullable JournalReader<JournalRecord> reader;
     /** Rises whenever the queue is thrown away, which voids a refill in progress. */
     private int generation;
 
@@ -120,7 +118,6 @@ public final class Feed implements AutoCloseable {
         if (live && isQueueFull()) {
             live = false;
             filled = before;
-            dropReader();
         } else if (live) {
             enqueue(match);
         }
@@ -175,7 +172,7 @@ public final class Feed implements AutoCloseable {
         }
         if (!live && !refilling && !closed && (next == null || mayReadAhead(next))) {
             refilling = true;
-            router.catchUp(this::refill);
+            router.catchUp().ask(new Refill(this, filled, generation));
         }
         return next;
     }
@@ -201,40 +198,23 @@ public final class Feed implements AutoCloseable {
         return !queue.isEmpty() || !live;
     }
 
-    private void refill() {
-        int startedIn;
-        JournalReader<JournalRecord> from;
-        synchronized (this) {
-            startedIn = generation;
-            from = reader != null ? reader : matches.readerAfter(filled);
-            reader = null;
+    /** Takes what was found, which is every match up to this sequence unless the read has failed. */
+    synchronized void refilled(Refill refill, long through, @Nullable IOException failure) {
+        refilling = false;
+        if (refill.generation != generation) {
+            return;
         }
-        List<Routed> found = List.of();
-        IOException failure = null;
-        try (var unused = BulkyWork.begin()) {
-            found = matches.read(from, Math.min(router.position(), until), Matches.READ_RECORDS);
-        } catch (IOException | RuntimeException | Error e) {
-            failure = e instanceof IOException io ? io : new IOException(e.toString(), e);
+        readFailure = failure;
+        if (failure == null) {
+            refill.found.forEach(this::enqueue);
+            wantedNanos = System.nanoTime();
+            filled = Math.max(filled, through);
+            live = filled >= lastMatch;
         }
-        synchronized (this) {
-            refilling = false;
-            if (startedIn == generation) {
-                readFailure = failure;
-            }
-            if (startedIn == generation && failure == null) {
-                found.forEach(this::enqueue);
-                wantedNanos = System.nanoTime();
-                filled = Math.max(filled, from.position());
-                live = filled >= lastMatch;
-            }
-            if (startedIn == generation && failure == null && !live) {
-                reader = from;
-            } else {
-                from.close();
-            }
-        }
-        router.queues().enforce();
-        wake();
+    }
+
+    Matches matches() {
+        return matches;
     }
 
     /**
@@ -294,17 +274,9 @@ public final class Feed implements AutoCloseable {
         generation++;
         queue.clear();
         resize(-queuedBytes);
-        dropReader();
         readFailure = null;
         filled = sequence;
         live = lastMatch <= sequence;
-    }
-
-    private void dropReader() {
-        if (reader != null) {
-            reader.close();
-            reader = null;
-        }
     }
 
     /** The sequence after which a new feed would find exactly what this one has not confirmed. */

@@ -33,7 +33,11 @@ final class QueueBudget {
 
     /** Whether a feed may read records before they are asked for. */
     boolean allowsReadingAhead() {
-        return used.get() <= limit / 2;
+        return roomToReadAhead() >= 0;
+    }
+
+    long roomToReadAhead() {
+        return limit / 2 - used.get();
     }
 
     /** Not under a feed's lock. The last queue stays, or a record larger than the bound could never be read. */

@@ -68,6 +68,7 @@ public final class Router implements AutoCloseable {
     private final Events events;
     private final Follower follower;
     private final QueueBudget queues;
+    private final CatchUp catchUp;
     private final ExecutorService catchUpPool =
             Executors.newFixedThreadPool(CATCH_UP_THREADS, Threads.named("journal-catch-up"));
     private final Set<Feed> feeds = ConcurrentHashMap.newKeySet();
@@ -93,6 +94,7 @@ public final class Router implements AutoCloseable {
             Events events,
             long heapBytes) {
         queues = new QueueBudget(heapBytes, feeds);
+        catchUp = new CatchUp(journal, dictionary, this::position, queues, catchUpPool);
         this.journal = journal;
         this.dictionary = dictionary;
         this.values = values;
@@ -290,8 +292,8 @@ public final class Router implements AutoCloseable {
         return queues.used();
     }
 
-    void catchUp(Runnable refill) {
-        catchUpPool.execute(refill);
+    CatchUp catchUp() {
+        return catchUp;
     }
 
     /** The feed that holds the oldest records, if any holds some. */
