@@ -28,8 +28,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -103,6 +105,7 @@ final class Pump extends Supervisor {
         private final OutletContext context;
         private final DeliveryOptions options;
         private final Deque<Write> inFlight = new ArrayDeque<>();
+        private final Set<SubscriptionFlow> behind = new HashSet<>();
         private Deadline oldestDue = Deadline.in(Duration.ZERO);
         private boolean attached;
         private int pausesSeen;
@@ -177,7 +180,7 @@ final class Pump extends Supervisor {
                     succeeded();
                 }
                 proven = true;
-                if (inFlight.isEmpty() && write.chunk().caughtUp()) {
+                if (inFlight.isEmpty() && behind.isEmpty()) {
                     // Not sleep, which each new message ends.
                     LockSupport.parkNanos(pace.takeTurn().toNanos());
                 }
@@ -222,6 +225,11 @@ final class Pump extends Supervisor {
                     tap.flow().resume(lane, await(calls.submit(() -> requireNonNull(destination.committed(lane)))));
                 }
                 Chunk chunk = tap.flow().next(letterBytes());
+                if (chunk == null || chunk.caughtUp()) {
+                    behind.remove(tap.flow());
+                } else {
+                    behind.add(tap.flow());
+                }
                 progress |= chunk != null || !tap.flow().lanesToResume().isEmpty();
                 if (chunk != null && !chunk.rows().isEmpty()) {
                     oldestDue = inFlight.isEmpty() ? Deadline.in(options.writeTimeout()) : oldestDue;

@@ -52,7 +52,7 @@ public final class Chunk {
         return reader.lane;
     }
 
-    /** Whether it took all that the live lane had. */
+    /** Whether it took all that its subscription had. */
     public boolean caughtUp() {
         return caughtUp;
     }

@@ -185,7 +185,7 @@ final class Dispatcher {
 
     private void admit(Chunk chunk) throws IOException {
         chunk.reader.openChunks++;
-        chunk.caughtUp = chunk.lane().kind() == Lane.Kind.LIVE && !chunk.reader.hasMore();
+        chunk.caughtUp = cursors.first(LaneReader::hasMore).isEmpty();
         outstanding.add(chunk);
         cursors.memory().claims().writeAhead();
         letters().refuse(chunk.lane(), chunk.unaddressed);
