@@ -85,6 +85,10 @@ final class DecoderRunner extends Supervisor {
         return Optional.of(new Asked(session.decoder, idle || session.seenThrough >= tail));
     }
 
+    boolean isFailing() {
+        return current == null && condition().isFault();
+    }
+
     /** It takes the place of an earlier one that is not yet reached. */
     Halt haltPast(long sequence) {
         Halt asked = new Halt(sequence, this::wake);

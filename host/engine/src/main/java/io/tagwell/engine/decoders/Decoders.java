@@ -94,7 +94,8 @@ public final class Decoders {
         Map<String, Halt> halts = new HashMap<>();
         slots.forEach((format, slot) -> {
             DecoderRunner runner = slot.runner;
-            if (runner != null) {
+            // The others would stand still for as long as one that fails is waited for.
+            if (runner != null && !runner.isFailing()) {
                 halts.put(format, runner.haltPast(tail));
             }
         });
