@@ -30,6 +30,10 @@ final class BrokerContest {
             try (Stored stored = new Stored(hub)) {
                 run.race(Report.TAGWELL, stored, Publishers.COUNT, 2, 1, Disk.FAST, Disk.SLOW);
             }
+        }
+        // Another hub, since one that has just had a flood seals in a hurry.
+        try (Hub hub = Hub.create()) {
+            hub.settings(Load.OPEN_BROKER).start();
             Latency.measure(run, hub);
         }
     }

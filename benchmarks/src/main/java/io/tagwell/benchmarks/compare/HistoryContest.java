@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Samples of 10,000 series into InfluxDB, QuestDB and the hub, each of which syncs before it answers. */
 final class HistoryContest {
@@ -16,9 +17,13 @@ final class HistoryContest {
     static final String INFLUX = "InfluxDB";
     static final String QUEST = "QuestDB";
     static final String UNBATCHED = "Tagwell, a message for each reading";
+    static final int READINGS_IN_FLIGHT = 20_000;
 
     private static final Readings READINGS = new Readings("plant", 1000);
-    private static final int READINGS_A_MESSAGE = 50;
+
+    /** How many readings of one device stand together, for the stores that gain by it. */
+    private static final int BATCH = 50;
+
     private static final int SAMPLES = Readings.FIELDS.size();
 
     /** Long enough for the stores' compactions to count. */
@@ -42,7 +47,7 @@ final class HistoryContest {
         for (String name : List.of(Report.TAGWELL, UNBATCHED)) {
             try (Hub hub = Hub.create()) {
                 hub.settings(Load.OPEN_BROKER).start();
-                HubFeed feed = new HubFeed(hub, READINGS, name.equals(UNBATCHED) ? 1 : READINGS_A_MESSAGE);
+                HubFeed feed = new HubFeed(hub, READINGS, name.equals(UNBATCHED) ? 1 : BATCH);
                 run.race(name, feed, SAMPLES, 1.5, TIMED, Disk.FAST, Disk.SLOW);
             }
         }
@@ -51,7 +56,7 @@ final class HistoryContest {
     /** Batches of the size that its manual advises, from enough writers that one's sync keeps no core idle. */
     private static final class InfluxFeed extends HistoryFeed {
         private static final int LINES = 5000;
-        private static final int WRITERS = 4;
+        private static final int WRITERS = READINGS_IN_FLIGHT / LINES;
 
         private final InfluxDb influx;
 
@@ -62,10 +67,13 @@ final class HistoryContest {
 
         @Override
         void write(int from, int to) throws Exception {
-            AtomicInteger next = new AtomicInteger(from);
+            int batches = readings.batches(from, to, BATCH);
+            int step = LINES / BATCH;
+            AtomicInteger next = new AtomicInteger();
             Load.Job writer = () -> {
-                for (int first = next.getAndAdd(LINES); first < to; first = next.getAndAdd(LINES)) {
-                    influx.write(readings.lines(first, Math.min(to, first + LINES)));
+                for (int first = next.getAndAdd(step); first < batches; first = next.getAndAdd(step)) {
+                    influx.write(readings.lines(IntStream.range(first, Math.min(batches, first + step))
+                            .flatMap(number -> readings.batch(from, to, BATCH, number))));
                 }
             };
             Load.together(Collections.nCopies(WRITERS, writer));
@@ -114,12 +122,13 @@ final class HistoryContest {
         /** Each batch is made while the one before it is being written. */
         @Override
         void write(int from, int to) throws Exception {
-            String[] batch = {readings.lines(from, Math.min(to, from + LINES))};
+            String[] batch = {readings.lines(IntStream.range(from, Math.min(to, from + LINES)))};
             for (int end = from + LINES; !batch[0].isEmpty(); end += LINES) {
                 String lines = batch[0];
                 int first = Math.min(to, end);
                 Load.together(List.of(
-                        () -> quest.write(lines), () -> batch[0] = readings.lines(first, Math.min(to, first + LINES))));
+                        () -> quest.write(lines),
+                        () -> batch[0] = readings.lines(IntStream.range(first, Math.min(to, first + LINES)))));
             }
         }
 

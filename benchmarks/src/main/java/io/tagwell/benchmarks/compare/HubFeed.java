@@ -7,11 +7,11 @@ import io.tagwell.benchmarks.Load;
 import io.tagwell.benchmarks.MqttWire;
 import io.tagwell.it.harness.Hub;
 import java.io.IOException;
-import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Readings into the hub, as a gateway sends them: JSON messages that each have one or more of a device. */
 final class HubFeed extends HistoryFeed {
-    private static final int IN_FLIGHT = 1000;
+    private static final int MESSAGES_IN_FLIGHT = 1000;
 
     private final Hub hub;
     private final int perMessage;
@@ -26,25 +26,18 @@ final class HubFeed extends HistoryFeed {
 
     @Override
     void write(int from, int to) throws IOException {
-        int devices = readings.devices();
-        int round = devices * perMessage;
-        int messages = (to - from) / round * devices + Math.min(devices, (to - from) % round);
-        IntUnaryOperator first = message -> from + message / devices * round + message % devices;
         try (MqttWire gateway = new MqttWire(hub.brokerPort(), "gateway")) {
             gateway.publish(
-                    message -> readings.topic(first.applyAsInt(message)),
-                    messages,
-                    IN_FLIGHT,
-                    message -> payload(first.applyAsInt(message), to));
+                    message -> readings.topic(from + message),
+                    readings.batches(from, to, perMessage),
+                    Math.min(MESSAGES_IN_FLIGHT, HistoryContest.READINGS_IN_FLIGHT / perMessage),
+                    message -> payload(readings.batch(from, to, perMessage, message)));
         }
     }
 
-    private byte[] payload(int first, int before) {
+    private byte[] payload(IntStream batch) {
         StringBuilder json = new StringBuilder(200 * perMessage);
-        int end = Math.min(before, first + perMessage * readings.devices());
-        for (int reading = first; reading < end; reading += readings.devices()) {
-            readings.appendJson(reading == first ? json : json.append(','), reading);
-        }
+        batch.forEach(reading -> readings.appendJson(json.isEmpty() ? json : json.append(','), reading));
         return (perMessage == 1 ? json : json.insert(0, '[').append(']'))
                 .toString()
                 .getBytes(UTF_8);

@@ -30,15 +30,16 @@ final class Latency {
 
     private static final int PER_SECOND = 10_000;
     private static final long GAP_NANOS = 1_000_000_000 / PER_SECOND;
+    private static final int WARM_UPS = 6;
     private static final int SYNCS = 200;
     private static final int SYNC_BYTES = 128;
 
     private Latency() {}
 
     static void measure(Run run, Hub hub) throws Exception {
-        seal(hub);
-        // The hub has only met a flood so far, and a trickle takes other paths.
-        send(hub, "latency/warm", (int) (2 * run.seconds * PER_SECOND));
+        for (int round = 0; round < WARM_UPS; round++) {
+            send(hub, "latency/warm" + round, (int) (run.seconds * PER_SECOND));
+        }
         try {
             for (Disk disk : Disk.values()) {
                 disk.use();

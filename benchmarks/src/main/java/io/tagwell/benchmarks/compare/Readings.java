@@ -1,6 +1,7 @@
 package io.tagwell.benchmarks.compare;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Devices that each report ten sensors once a second, numbered in the order of time. A sensor is noise on a slow ramp,
@@ -24,10 +25,23 @@ record Readings(String plant, int devices) {
         json.append('}');
     }
 
+    /** How many batches these readings make, if each has up to so many of one device. */
+    int batches(int from, int to, int size) {
+        return (to - from) / (devices * size) * devices + Math.min(devices, (to - from) % (devices * size));
+    }
+
+    /** The readings in one of those batches. */
+    IntStream batch(int from, int to, int size, int number) {
+        int first = from + number / devices * devices * size + number % devices;
+        int end = Math.min(to, first + size * devices);
+        return IntStream.iterate(first, reading -> reading < end, reading -> reading + devices);
+    }
+
     /** As line protocol, with times in seconds. */
-    String lines(int from, int to) {
-        StringBuilder lines = new StringBuilder((to - from) * 180);
-        for (int reading = from; reading < to; reading++) {
+    String lines(IntStream readings) {
+        int[] all = readings.toArray();
+        StringBuilder lines = new StringBuilder(all.length * 180);
+        for (int reading : all) {
             lines.append(plant).append(",device=device").append(reading % devices);
             for (int field = 0; field < FIELDS.size(); field++) {
                 lines.append(field == 0 ? ' ' : ',').append(FIELDS.get(field)).append('=');

@@ -63,12 +63,11 @@ final class Report {
     }
 
     private void conditions() {
-        text.append(
-                "Machine: %s.\nRuns: %s, with %s s for each rate. A figure is the median, with the range in brackets.\n"
-                        .formatted(
-                                setting("machine", JsonNode::asText),
-                                setting("runs", JsonNode::asText),
-                                setting("seconds", seconds -> format(seconds.asDouble()))));
+        text.append("Machine: %s.\nRuns: %s, with `--seconds %s`. A figure is the median, with the range in brackets.\n"
+                .formatted(
+                        setting("machine", JsonNode::asText),
+                        setting("runs", JsonNode::asText),
+                        setting("seconds", seconds -> format(seconds.asDouble()))));
         if (!races.isEmpty()) {
             text.append("Peers: ").append(String.join(", ", results.versions())).append(".\n");
         }

@@ -1,6 +1,7 @@
 package io.tagwell.benchmarks.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tagwell.benchmarks.Load;
@@ -9,6 +10,7 @@ import io.tagwell.benchmarks.discard.DiscardFactory;
 import io.tagwell.it.harness.Hub;
 import io.tagwell.it.harness.PluginJars;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,7 +26,8 @@ final class Scaling {
         SERIES("Series", "sample"),
         CLIENTS("Clients", "message"),
         DESTINATIONS("Destinations", "message"),
-        BACKLOG("Messages in a backlog", "row");
+        BACKLOG("Messages in a backlog", "row"),
+        LAGGARDS("Destinations that share a backlog", "row");
 
         final String label;
         final String unit;
@@ -42,7 +45,7 @@ final class Scaling {
     static final List<Integer> TIMES = List.of(1, 10);
 
     private static final int TOPICS = 1000;
-    private static final double TIMED = 0.5;
+    private static final double TIMED = 1;
     private static final String DESTINATION = """
             "out%d": {"name": "out%1$d", "type": "Discard", "enabled": %b, "config": {
               "Subscriptions": {"all": {"Mode": "Topic", "TopicFilter": "%s/%1$d/#"}}}}""";
@@ -63,6 +66,7 @@ final class Scaling {
             Scaling scaling = new Scaling(run, hub);
             scaling.destinations();
             scaling.backlog();
+            scaling.laggards();
             scaling.clients();
             // Last, since series stay.
             scaling.series();
@@ -93,24 +97,42 @@ final class Scaling {
         configure("held", 1, true);
         hub.awaitStatus("out0", "Running");
         int base = (int) (100_000 * run.seconds / 3);
-        Work drain = messages -> {
-            long rows = deliveredRows() + messages;
-            configure("held", 1, true);
-            awaitRows(rows);
-        };
-        fillBacklog(2 * base);
+        Work drain = drain("held", 1);
+        fillBacklog("held", 1, 2 * base);
         drain.pass(2 * base);
         for (int times : TIMES) {
-            fillBacklog(times * base);
+            fillBacklog("held", 1, times * base);
             measure(Axis.BACKLOG, times, times * base, drain, times * base, 1);
         }
         removeDestinations();
     }
 
-    private void fillBacklog(int messages) throws IOException {
-        configure("held", 1, false);
-        hub.awaitStatus("out0", "Stopped");
-        publish("held", 1, messages);
+    /** More for each than its queue in memory holds. */
+    private void laggards() throws Exception {
+        int messages = (int) (400_000 * run.seconds);
+        for (int times : TIMES) {
+            int count = 10 * times;
+            String branch = "lag" + times;
+            configure(branch, count, true);
+            Load.until(() -> entries().filter(Scaling::isRunning).count() == count);
+            fillBacklog(branch, count, messages);
+            measure(Axis.LAGGARDS, times, count, drain(branch, count), messages, 1);
+            removeDestinations();
+        }
+    }
+
+    private Work drain(String branch, int destinations) {
+        return messages -> {
+            long rows = deliveredRows() + messages;
+            configure(branch, destinations, true);
+            awaitRows(rows);
+        };
+    }
+
+    private void fillBacklog(String branch, int destinations, int messages) throws IOException {
+        configure(branch, destinations, false);
+        Load.until(() -> entries().noneMatch(Scaling::isRunning));
+        publish(branch, destinations, messages);
         hub.rest().call("POST", "/api/historian/seal").expect(204);
     }
 
@@ -141,7 +163,7 @@ final class Scaling {
         if (stepsOfSmall == 0) {
             return run.steps(run.warm(work, multiple), TIMED);
         }
-        work.pass(stepsOfSmall / 3);
+        work.pass(stepsOfSmall / 2);
         return stepsOfSmall;
     }
 
@@ -179,7 +201,10 @@ final class Scaling {
     }
 
     private void awaitRows(long rows) {
-        Load.until(() -> deliveredRows() >= rows);
+        // Seldom, since the status of a hundred backlogs is work for the hub too.
+        await().pollInterval(Duration.ofMillis(100))
+                .atMost(Duration.ofMinutes(2))
+                .until(() -> deliveredRows() >= rows);
         if (deliveredRows() != rows) {
             throw new IllegalStateException(deliveredRows() + " rows were delivered, not " + rows);
         }
