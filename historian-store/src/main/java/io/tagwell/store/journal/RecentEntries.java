@@ -24,7 +24,7 @@ final class RecentEntries<R> {
     private static final int COMMIT_OVERHEAD = 160;
 
     /** One part in this many stays behind the followers, for readers that are only just behind. */
-    private static final int PASSED_SHARE = 16;
+    private static final int PASSED_SHARE = 128;
 
     /** The entries of one commit, whose sequences follow {@code after} without a gap. */
     record Commit<R>(long after, List<JournalEntry<R>> entries, int[] keys, long weight) {

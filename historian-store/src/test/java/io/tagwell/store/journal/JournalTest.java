@@ -83,7 +83,7 @@ class JournalTest {
 
     @Test
     void recordsLeaveMemoryOnceEveryOpenFollowerHasPassedThem() throws IOException {
-        rig.options = rig.options.withRecentBytes(40_000);
+        rig.options = rig.options.withRecentBytes(320_000);
         rig.reopen();
         JournalReader<Note> quick = rig.journal.follower(0, key -> true);
         JournalReader<Note> slow = rig.journal.follower(0, key -> true);
