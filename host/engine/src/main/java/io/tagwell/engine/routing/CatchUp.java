@@ -140,10 +140,15 @@ final class CatchUp {
             return false;
         }
 
+        /** One filter is quicker to ask than an index. */
+        private List<Refill> matching(String topic) {
+            return served.size() == 1 && first.feed.interest().filter().matches(topic) ? served : byFilter.match(topic);
+        }
+
         private void shareOut(JournalEntry<JournalRecord> entry) {
             if (entry.record() instanceof TopicRecord record) {
                 Routed match = new Routed(entry.epoch(), entry.sequence(), entry.bytes(), record);
-                for (Refill refill : byFilter.match(record.topic())) {
+                for (Refill refill : matching(record.topic())) {
                     if (refill.feed.interest().test().wants(record.topic(), entry.sequence())) {
                         refill.add(match);
                         bytesLeft -= entry.bytes();
