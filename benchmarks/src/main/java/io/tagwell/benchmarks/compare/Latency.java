@@ -30,31 +30,33 @@ final class Latency {
 
     private static final int PER_SECOND = 10_000;
     private static final long GAP_NANOS = 1_000_000_000 / PER_SECOND;
-    private static final int WARM_UPS = 6;
+
+    /** By default 45 s, in which the hub fills and seals a head of history. */
+    private static final int TIMED = 9;
+
     private static final int SYNCS = 200;
     private static final int SYNC_BYTES = 128;
 
     private Latency() {}
 
     static void measure(Run run, Hub hub) throws Exception {
-        for (int round = 0; round < WARM_UPS; round++) {
-            send(hub, "latency/warm" + round, (int) (run.seconds * PER_SECOND));
-        }
+        int count = (int) (TIMED * run.seconds * PER_SECOND);
+        send(hub, "latency/warm", count);
         try {
             for (Disk disk : Disk.values()) {
                 disk.use();
                 add(run, disk.of(SYNC), bareSyncs(run));
                 // So that this process does not pause while it keeps time.
                 System.gc();
-                send(hub, "latency/" + disk, (int) (2 * run.seconds * PER_SECOND))
-                        .forEach((what, nanos) -> add(run, disk.of(what), nanos));
+                long sealed = Total.sealedSamples(hub);
+                send(hub, "latency/" + disk, count).forEach((what, nanos) -> add(run, disk.of(what), nanos));
+                run.add(disk.of(ACKNOWLEDGMENT) + Run.SEALED, (double) (Total.sealedSamples(hub) - sealed));
             }
         } finally {
             Disk.FAST.use();
         }
     }
 
-    /** History is sealed half way, since a hub that runs for long does that now and then. */
     private static Map<String, long[]> send(Hub hub, String topic, int count) throws Exception {
         long[] acknowledged = new long[count];
         long[] delivered = new long[count];
@@ -86,17 +88,10 @@ final class Latency {
                     delivered[n] = System.nanoTime() - start - n * GAP_NANOS;
                 }
             };
-            Load.together(List.of(sender, acknowledgments, deliveries, () -> {
-                sleepUntil(start + count / 2 * GAP_NANOS);
-                seal(hub);
-            }));
+            Load.together(List.of(sender, acknowledgments, deliveries));
         }
         Total.inHistory(hub, topic, "n").require(Total.ofNumbers(count), topic);
         return Map.of(ACKNOWLEDGMENT, acknowledged, SUBSCRIBER, delivered);
-    }
-
-    private static void seal(Hub hub) {
-        hub.rest().call("POST", "/api/historian/seal").expect(204);
     }
 
     private static void sleepUntil(long due) {
