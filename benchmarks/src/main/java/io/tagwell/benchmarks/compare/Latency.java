@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 
 /**
  * From publishing to the acknowledgment and to a subscriber, at 10,000 messages a second. Messages leave by a timetable,
@@ -22,6 +23,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Latency {
     static final String SYNC = "A bare sync";
+    static final String DISK = "To a bare sync's end, with no hub";
     static final String ACKNOWLEDGMENT = "To the acknowledgment";
     static final String SUBSCRIBER = "To the subscriber";
     static final String MEDIAN = ", median";
@@ -34,8 +36,7 @@ final class Latency {
     /** By default 45 s, in which the hub fills and seals a head of history. */
     private static final int TIMED = 9;
 
-    private static final int SYNCS = 200;
-    private static final int SYNC_BYTES = 128;
+    private static final int RECORD_BYTES = 128;
 
     private Latency() {}
 
@@ -45,7 +46,7 @@ final class Latency {
         try {
             for (Disk disk : Disk.values()) {
                 disk.use();
-                add(run, disk.of(SYNC), bareSyncs(run));
+                bareSyncs(run, count / 3).forEach((what, nanos) -> add(run, disk.of(what), nanos));
                 // So that this process does not pause while it keeps time.
                 System.gc();
                 long sealed = Total.sealedSamples(hub);
@@ -100,19 +101,27 @@ final class Latency {
         }
     }
 
-    /** Small appends to a file on the disk of the hub's home, each with its sync. */
-    private static long[] bareSyncs(Run run) throws IOException {
-        long[] nanos = new long[SYNCS];
+    /** The disk alone: one thread appends whatever is due by the timetable, and syncs. */
+    private static Map<String, long[]> bareSyncs(Run run, int count) throws IOException {
+        LongStream.Builder syncs = LongStream.builder();
+        long[] synced = new long[count];
         try (FileChannel file =
                 FileChannel.open(Files.createTempFile(run.scratch, "sync", ""), WRITE, DELETE_ON_CLOSE)) {
-            for (int i = 0; i < SYNCS; i++) {
-                long start = System.nanoTime();
-                file.write(ByteBuffer.allocate(SYNC_BYTES));
+            long start = System.nanoTime();
+            for (int n = 0; n < count; ) {
+                sleepUntil(start + n * GAP_NANOS);
+                long begun = System.nanoTime();
+                int due = (int) Math.min(count, (begun - start) / GAP_NANOS + 1);
+                file.write(ByteBuffer.allocate((due - n) * RECORD_BYTES));
                 file.force(false);
-                nanos[i] = System.nanoTime() - start;
+                long ended = System.nanoTime();
+                syncs.add(ended - begun);
+                for (; n < due; n++) {
+                    synced[n] = ended - start - n * GAP_NANOS;
+                }
             }
         }
-        return nanos;
+        return Map.of(SYNC, syncs.build().toArray(), DISK, synced);
     }
 
     private static void add(Run run, String what, long[] nanos) {

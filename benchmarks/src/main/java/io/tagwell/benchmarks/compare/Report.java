@@ -124,14 +124,14 @@ final class Report {
         header("Milliseconds at 10,000 messages a second", "Median", "p99", "p99.9", "Aim for p99");
         for (Disk disk : Disk.values()) {
             double aim = latency(Latency.SYNC, disk, Latency.P99).median() + LATENCY_AIM_MILLIS;
-            for (String what : List.of(Latency.SYNC, Latency.ACKNOWLEDGMENT, Latency.SUBSCRIBER)) {
+            for (String what : List.of(Latency.SYNC, Latency.DISK, Latency.ACKNOWLEDGMENT, Latency.SUBSCRIBER)) {
                 Spread p99 = latency(what, disk, Latency.P99);
-                boolean bare = what.equals(Latency.SYNC);
+                boolean bare = what.equals(Latency.SYNC) || what.equals(Latency.DISK);
                 row(
                         what + (disk == Disk.SLOW ? ", 3 ms added" : ""),
                         latency(what, disk, Latency.MEDIAN),
                         p99,
-                        bare ? "" : latency(what, disk, Latency.P999),
+                        latency(what, disk, Latency.P999),
                         bare ? "" : format(aim) + (p99.median() > aim ? ", **missed**" : ""));
             }
         }
