@@ -131,7 +131,7 @@ public final class Campaign implements AutoCloseable {
         awaitResumption();
     }
 
-    /** A hub that could not store holds a node's data back until it has the rebirth that it asks for. */
+    /** A hub that could not store wants a rebirth. One that is offered spares the wait for its request. */
     private void awaitResumption() {
         until("the hub to resume", plant.hub::isHealthy);
         plant.devices.get(Signal.SPARKPLUG).beBornAgain();

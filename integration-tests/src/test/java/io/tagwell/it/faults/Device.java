@@ -40,7 +40,11 @@ final class Device implements AutoCloseable {
             resume(opened, opened.connect(signal.name(), signal.qos == 1));
             while (true) {
                 Wire.Packet packet = opened.read();
-                take(packet.type(), packet.number());
+                if (packet.type() == Wire.PUBLISH) {
+                    obey(packet);
+                } else if (packet.type() != Wire.SUBACK) {
+                    take(packet.type(), packet.number());
+                }
             }
         } finally {
             synchronized (this) {
@@ -52,6 +56,9 @@ final class Device implements AutoCloseable {
     private synchronized void resume(Wire opened, boolean sessionPresent) throws IOException {
         wire = opened;
         place = 0;
+        if (signal == Signal.SPARKPLUG) {
+            wire.subscribe("spBv1.0/+/NCMD/+");
+        }
         if (!sessionPresent) {
             inFlight.clear();
         }
@@ -61,6 +68,15 @@ final class Device implements AutoCloseable {
             } else {
                 wire.publish(signal.topic, signal.payload(each.getValue(), 0), signal.qos, each.getKey(), true);
             }
+        }
+    }
+
+    /** The only command that it gets is the hub's request for a rebirth. */
+    private synchronized void obey(Wire.Packet command) throws IOException {
+        beBornAgain();
+        if (command.qos() == 1) {
+            command.bytes(command.number());
+            wire.answer(Wire.PUBACK, command.number());
         }
     }
 
