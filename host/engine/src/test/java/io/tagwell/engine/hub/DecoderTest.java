@@ -174,6 +174,8 @@ class DecoderTest {
                     rig.apply();
                 }
             }
+            // First, since a decoder's backlog counts only what has been routed.
+            sink.awaitRows(expected.size());
             eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0
                     && rig.status("d").backlog() == 0);
             assertThat(sink.rows()).isEqualTo(expected);
