@@ -143,7 +143,7 @@ class DecoderServicesTest {
 
     private static void drain(Rig rig) throws IOException {
         rig.engine.series();
-        eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0);
+        rig.awaitDecoder();
     }
 
     @Test

@@ -99,7 +99,7 @@ class DecoderTest {
 
             rig.plugins.addDecoder(new Totals(), 1);
             rig.apply();
-            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0);
+            rig.awaitDecoder();
             assertThat(rig.history("sum/a", "total", true)).containsExactly("5", "11");
             assertThat(rig.engine.rejects().list(Long.MAX_VALUE, 10))
                     .singleElement()
@@ -133,7 +133,7 @@ class DecoderTest {
             rig.cutPower();
             rig.plugins.addDecoder(new Totals(), 1);
             rig.apply();
-            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0);
+            rig.awaitDecoder();
             rig.restart();
             // So that the segment with the last rows is large enough to be closed.
             rig.publish("padding", "x".repeat(4000));
@@ -174,10 +174,9 @@ class DecoderTest {
                     rig.apply();
                 }
             }
-            // First, since a decoder's backlog counts only what has been routed.
             sink.awaitRows(expected.size());
-            eventually(() -> rig.engine.decoders().status().get(0).backlog() == 0
-                    && rig.status("d").backlog() == 0);
+            rig.awaitDecoder();
+            eventually(() -> rig.status("d").backlog() == 0);
             assertThat(sink.rows()).isEqualTo(expected);
         }
     }

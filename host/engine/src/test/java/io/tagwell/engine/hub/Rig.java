@@ -272,6 +272,14 @@ final class Rig implements AutoCloseable {
         return samples;
     }
 
+    /** A decoder's backlog counts only what has been routed. */
+    void awaitDecoder() {
+        eventually(() -> {
+            engine.router().awaitTail();
+            return engine.decoders().status().get(0).backlog() == 0;
+        });
+    }
+
     static void eventually(Callable<Boolean> condition) {
         await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(5))
